@@ -1,0 +1,16 @@
+AM_CPPFLAGS = -include config.h -I$(srcdir)/src \
+	-DSYSCONFDIR='"$(sysconfdir)"' -DPKGDATADIR='"$(pkgdatadir)"' \
+	$(NETSNMP_CFLAGS) $(INIH_CFLAGS) $(JANSSON_CFLAGS) $(CURL_CFLAGS) $(CPUID_CFLAGS) \
+	$(SYSTEMD_CFLAGS) $(CMOCKA_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes $(WERROR)
+AM_LDFLAGS = -Wl,--as-needed
+CORE_LIBS = libcore.a $(NETSNMP_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) $(CPUID_LIBS) \
+	$(SYSTEMD_LIBS) -lm
+
+EXTRA_DIST = LICENSE README.md scripts
+CLEANFILES =
+BUILT_SOURCES =
+
+include src/sources.mk
+include tests/tests.mk

@@ -1,0 +1,52 @@
+#include "config/config.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/figure.h"
+
+const struct oid_root default_oid_root = {{1, 3, 6, 1, 4, 1, 8072, 9999, 9999, 23194}, 10};
+
+void config_defaults(struct config *config)
+{
+    *config = (struct config){
+        .agentx.oid_root = default_oid_root,
+        .sampling = {.interval_ns = 5 * NS_PER_S, .kinds = UINT32_MAX, .max_allocations = 10000},
+        .node = {.total_mhz = UNKNOWN,
+                 .reserved_mhz = UNKNOWN,
+                 .total_memory_mib = UNKNOWN,
+                 .reserved_memory_mib = UNKNOWN,
+                 .disk_path = "/",
+                 .total_disk_mib = UNKNOWN,
+                 .reserved_disk_mib = UNKNOWN},
+        .alarms = {.hold_ns = 60 * NS_PER_S,
+                   .throttled_percent = 25,
+                   .wait_percent = UNKNOWN,
+                   .of_reserved_percent = UNKNOWN,
+                   .memory_percent = 95,
+                   .allocated_percent = 95},
+    };
+}
+
+bool globs_add(struct globs *globs, const char *pattern)
+{
+    size_t size = strlen(pattern) + 1;
+    size_t used = 0;
+
+    while (globs->patterns[used])
+        used += strlen(globs->patterns + used) + 1;
+    if (used + size >= sizeof globs->patterns)
+        return false;
+    memcpy(globs->patterns + used, pattern, size);
+    return true;
+}
+
+/* Names such as "shop.web[0]" hold glob characters, so a pattern also matches its own text. */
+bool globs_match(const struct globs *globs, const char *text, int flags)
+{
+    for (const char *pattern = globs->patterns; *pattern; pattern += strlen(pattern) + 1)
+        if (fnmatch(pattern, text, flags) == 0 || strcmp(pattern, text) == 0)
+            return true;
+    return false;
+}

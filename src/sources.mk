@@ -1,0 +1,29 @@
+# Everything but main() is in one library, which the program and the tests link.
+noinst_LIBRARIES = libcore.a
+
+libcore_a_SOURCES = src/base/clock.c src/base/clock.h
+libcore_a_SOURCES += src/base/cpuset.c src/base/cpuset.h
+libcore_a_SOURCES += src/base/errand.c src/base/errand.h
+libcore_a_SOURCES += src/base/figure.h
+libcore_a_SOURCES += src/base/file.c src/base/file.h
+libcore_a_SOURCES += src/base/kind.c src/base/kind.h
+libcore_a_SOURCES += src/base/log.c src/base/log.h
+libcore_a_SOURCES += src/base/memory.c src/base/memory.h
+libcore_a_SOURCES += src/base/source.c src/base/source.h
+libcore_a_SOURCES += src/base/text.c src/base/text.h
+
+libcore_a_SOURCES += src/config/config.c src/config/config.h
+libcore_a_SOURCES += src/config/load.h
+
+libcore_a_SOURCES += src/node/node.h
+
+libcore_a_SOURCES += src/cgroup/cgroup.h
+
+libcore_a_SOURCES += src/runtime/runtime.h
+
+libcore_a_SOURCES += src/sampler/sampler.h
+libcore_a_SOURCES += src/sampler/snapshot.h
+
+libcore_a_SOURCES += src/mib/mib.h
+
+libcore_a_SOURCES += src/agent/daemon.h

@@ -1,0 +1,19 @@
+LDADD = tests/lib/libsupport.a $(CORE_LIBS) $(CMOCKA_LIBS)
+check_PROGRAMS =
+
+if HAVE_CMOCKA
+check_LIBRARIES = tests/lib/libsupport.a
+tests_lib_libsupport_a_SOURCES = tests/lib/support.c tests/lib/support.h
+
+check_PROGRAMS += tests/unit/base
+endif
+
+EXTRA_DIST += tests/run tests/lib/cgroups.sh tests/lib/harness.sh tests/lib/snmp.sh
+
+# Builds the tests without running them.
+.PHONY: test-programs
+test-programs: all
+	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
+
+check-local:
+	BUILD='$(abs_builddir)' $(srcdir)/tests/run
