@@ -27,3 +27,5 @@ libcore_a_SOURCES += src/sampler/snapshot.h
 libcore_a_SOURCES += src/mib/mib.h
 
 libcore_a_SOURCES += src/agent/daemon.h
+
+libcore_a_SOURCES += src/cli/print.h
