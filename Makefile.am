@@ -9,6 +9,7 @@ CORE_LIBS = libcore.a $(NETSNMP_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) 
 	$(SYSTEMD_LIBS) -lm
 
 EXTRA_DIST = LICENSE README.md scripts
+EXTRA_DIST += .clang-format .clang-tidy
 CLEANFILES =
 BUILT_SOURCES =
 
