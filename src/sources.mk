@@ -20,6 +20,8 @@ libcore_a_SOURCES += src/node/node.h
 libcore_a_SOURCES += src/cgroup/cgroup.h
 
 libcore_a_SOURCES += src/runtime/runtime.h
+libcore_a_SOURCES += src/runtime/nomad.c
+libcore_a_SOURCES += src/runtime/nomad_layout.c src/runtime/nomad_layout.h
 
 libcore_a_SOURCES += src/sampler/sampler.h
 libcore_a_SOURCES += src/sampler/snapshot.h
