@@ -27,7 +27,11 @@ libcore_a_SOURCES += src/sampler/sampler.h
 libcore_a_SOURCES += src/sampler/snapshot.h
 
 libcore_a_SOURCES += src/mib/mib.h
+libcore_a_SOURCES += src/mib/lookup.c src/mib/notification.c
+libcore_a_SOURCES += src/mib/objects.c src/mib/objects.h
+libcore_a_SOURCES += src/mib/values.c src/mib/values.h
 
 libcore_a_SOURCES += src/agent/daemon.h
 
 libcore_a_SOURCES += src/cli/print.h
+libcore_a_SOURCES += src/cli/status.h

@@ -38,7 +38,7 @@ struct mib_value {
 
 /* What a request is answered from. */
 struct mib_view {
-    const struct snapshot *snapshot;
+    const struct snapshot *snapshot; /* NULL before the first sample, which is served as stalled */
     struct sources *sources;
     int64_t now_ns;
     int64_t master_started_ns; /* when the master's sysUpTime was 0 */
