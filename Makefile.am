@@ -15,3 +15,8 @@ BUILT_SOURCES =
 
 include src/sources.mk
 include tests/tests.mk
+
+# For scripts/lint, quoted for the shell.
+.PHONY: print-cflags
+print-cflags: config.h $(BUILT_SOURCES)
+	@printf "'%s' " $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS)

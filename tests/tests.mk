@@ -17,4 +17,4 @@ test-programs: all
 
 check-local:
 	BUILD='$(abs_builddir)' $(srcdir)/tests/run
-EXTRA_DIST += tests/lib/guest.sh tests/lib/guest
+EXTRA_DIST += tests/lib/guest.sh tests/lib/guest tests/tally
