@@ -5,6 +5,7 @@ AM_CPPFLAGS = -include config.h -I$(srcdir)/src \
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
 CORE_LIBS = libcore.a $(NETSNMP_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) $(CPUID_LIBS) \
 	$(SYSTEMD_LIBS) -lm
 
