@@ -21,3 +21,4 @@ include tests/tests.mk
 .PHONY: print-cflags
 print-cflags: config.h $(BUILT_SOURCES)
 	@printf "'%s' " $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS)
+include conf/config.mk

@@ -13,7 +13,9 @@ libcore_a_SOURCES += src/base/source.c src/base/source.h
 libcore_a_SOURCES += src/base/text.c src/base/text.h
 
 libcore_a_SOURCES += src/config/config.c src/config/config.h
-libcore_a_SOURCES += src/config/load.h
+libcore_a_SOURCES += src/config/keys.c src/config/keys.h
+libcore_a_SOURCES += src/config/load.c src/config/load.h
+libcore_a_SOURCES += src/config/values.c src/config/values.h
 
 libcore_a_SOURCES += src/node/node.h
 

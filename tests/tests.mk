@@ -6,6 +6,7 @@ check_LIBRARIES = tests/lib/libsupport.a
 tests_lib_libsupport_a_SOURCES = tests/lib/support.c tests/lib/support.h
 
 check_PROGRAMS += tests/unit/base
+check_PROGRAMS += tests/unit/config
 endif
 
 EXTRA_DIST += tests/run tests/lib/cgroups.sh tests/lib/harness.sh tests/lib/snmp.sh

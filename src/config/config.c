@@ -42,11 +42,29 @@ bool globs_add(struct globs *globs, const char *pattern)
     return true;
 }
 
-/* Names such as "shop.web[0]" hold glob characters, so a pattern also matches its own text. */
+static bool matches_with_plain_brackets(const char *pattern, const char *text, int flags)
+{
+    char escaped[2 * sizeof(struct globs)];
+    char *end = escaped;
+
+    for (; *pattern; pattern++) {
+        if (*pattern == '[' || *pattern == '\\')
+            *end++ = '\\';
+        *end++ = *pattern;
+    }
+    *end = '\0';
+    return fnmatch(escaped, text, flags & ~FNM_NOESCAPE) == 0;
+}
+
+/*
+ * Names hold glob characters. A backslash, as in systemd's "a\x2db.service", is only itself, and
+ * the brackets of "*.web[0]" may be.
+ */
 bool globs_match(const struct globs *globs, const char *text, int flags)
 {
     for (const char *pattern = globs->patterns; *pattern; pattern += strlen(pattern) + 1)
-        if (fnmatch(pattern, text, flags) == 0 || strcmp(pattern, text) == 0)
+        if (fnmatch(pattern, text, flags | FNM_NOESCAPE) == 0 ||
+            (strchr(pattern, '[') && matches_with_plain_brackets(pattern, text, flags)))
             return true;
     return false;
 }

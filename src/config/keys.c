@@ -1,0 +1,112 @@
+#include "config/keys.h"
+
+#include <ctype.h>
+
+#include "base/figure.h"
+#include "config/values.h"
+
+#define MAX_MIB 4e9 /* gauges have 32 bits */
+
+static const struct value_type text = {read_text, "a text of at most 1023 bytes",
+                                       .may_be_empty = true};
+static const struct value_type path = {read_path, "an absolute path of at most 1023 bytes",
+                                       .may_be_empty = true, .may_be_secret = true};
+static const struct value_type url = {read_url,
+                                      "an address that starts with http://, https:// or unix://",
+                                      .may_be_empty = true, .may_be_secret = true};
+static const struct value_type oid = {
+    read_oid, "a numeric OID of 2 to 100 parts, such as 1.3.6.1.4.1.8072.9999.9999.23194", .min = 2,
+    .max = CONFIG_OID_LENGTH};
+static const struct value_type yes_or_no = {.read = read_switch, .expected = "yes or no"};
+static const struct value_type row_count = {read_count, "a whole number from 1 to 50000", .min = 1,
+                                            .max = CONFIG_MAX_ALLOCATIONS};
+static const struct value_type interval = {
+    read_duration, "a duration from 100ms to 1h, such as 500ms or 5s", .min = 0.1, .max = 3600};
+static const struct value_type delay = {
+    read_duration, "a duration from 0s to 30d, such as 90s or 5m", .max = 30 * 86400};
+static const struct value_type total_mhz = {read_mhz, "MHz above 0, such as 8400 or 8.4GHz",
+                                            .min = 1, .max = 4e9, .may_be_empty = true};
+static const struct value_type reserved_mhz = {read_mhz, "MHz, such as 500 or 1.5GHz", .max = 4e9,
+                                               .may_be_empty = true};
+static const struct value_type total_size = {read_size, "a size from 1MiB up, in MiB, GiB or TiB",
+                                             .min = 1, .max = MAX_MIB, .may_be_empty = true};
+static const struct value_type reserved_size = {read_size, "a size in KiB, MiB, GiB or TiB",
+                                                .max = MAX_MIB, .may_be_empty = true};
+static const struct value_type share = {read_threshold, "a percentage from 1 to 100, or off",
+                                        .min = 1, .max = 100};
+static const struct value_type ratio = {read_threshold, "a percentage from 1 to 100000, or off",
+                                        .min = 1, .max = 100000};
+static const struct value_type cpus = {read_cpus, "a list of CPUs from 0 to 8191, such as 0-3,8",
+                                       .list = true, .may_be_empty = true};
+static const struct value_type kinds = {
+    read_kinds,
+    "all, or a list from nomad, kubernetes, slurm, mesos, libvirt, proxmox, docker, podman, lxc, "
+    "nspawn, systemd and other",
+    .list = true};
+static const struct value_type globs = {
+    read_globs, "patterns with commas between them, and quotes around one that holds a space",
+    .list = true, .may_be_empty = true};
+
+#define KEY(section, name, field, type)                                                            \
+    {                                                                                              \
+#section, name, offsetof(struct config, section.field),                                    \
+            sizeof((struct config *)0)->section.field, &(type)                                     \
+    }
+
+const struct config_key config_keys[] = {
+    KEY(agentx, "socket", socket, text),
+    KEY(agentx, "oid-root", oid_root, oid),
+
+    KEY(sampling, "interval", interval_ns, interval),
+    KEY(sampling, "kinds", kinds, kinds),
+    KEY(sampling, "include", include, globs),
+    KEY(sampling, "exclude", exclude, globs),
+    KEY(sampling, "cgroups", cgroups, globs),
+    KEY(sampling, "min-age", min_age_ns, delay),
+    KEY(sampling, "max-allocations", max_allocations, row_count),
+
+    KEY(node, "total-mhz", total_mhz, total_mhz),
+    KEY(node, "reserved-mhz", reserved_mhz, reserved_mhz),
+    KEY(node, "reservable-cpus", reservable_cpus, cpus),
+    KEY(node, "reserved-cpus", reserved_cpus, cpus),
+    KEY(node, "total-memory", total_memory_mib, total_size),
+    KEY(node, "reserved-memory", reserved_memory_mib, reserved_size),
+    KEY(node, "disk-path", disk_path, path),
+    KEY(node, "total-disk", total_disk_mib, total_size),
+    KEY(node, "reserved-disk", reserved_disk_mib, reserved_size),
+
+    KEY(nomad, "address", address, url),
+    KEY(nomad, "token-file", token_file, path),
+    KEY(nomad, "ca-file", ca_file, path),
+    KEY(nomad, "cert-file", cert_file, path),
+    KEY(nomad, "key-file", key_file, path),
+    KEY(nomad, "tls-server-name", tls_server_name, text),
+
+    KEY(docker, "data-root", data_root, path),
+
+    KEY(alarms, "notify", notify, yes_or_no),
+    KEY(alarms, "hold", hold_ns, delay),
+    KEY(alarms, "throttled-percent", throttled_percent, share),
+    KEY(alarms, "wait-percent", wait_percent, share),
+    KEY(alarms, "of-reserved-percent", of_reserved_percent, ratio),
+    KEY(alarms, "memory-percent", memory_percent, share),
+    KEY(alarms, "allocated-percent", allocated_percent, ratio),
+};
+
+static bool spells(const char *written, const char *word)
+{
+    if (!written)
+        return true;
+    for (; *word; word++, written++)
+        if (*word != (*written == '_' ? '-' : tolower((unsigned char)*written)))
+            return false;
+    return !*written;
+}
+
+const struct config_key *config_key_find(const char *section, const char *name)
+{
+    for (size_t i = 0; i < LENGTH(config_keys); i++)
+        if (spells(section, config_keys[i].section) && spells(name, config_keys[i].name))
+            return &config_keys[i];
+    return NULL;
+}
