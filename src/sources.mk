@@ -33,7 +33,14 @@ libcore_a_SOURCES += src/mib/lookup.c src/mib/notification.c
 libcore_a_SOURCES += src/mib/objects.c src/mib/objects.h
 libcore_a_SOURCES += src/mib/values.c src/mib/values.h
 
-libcore_a_SOURCES += src/agent/daemon.h
+libcore_a_SOURCES += src/agent/answer.c src/agent/answer.h
+libcore_a_SOURCES += src/agent/cache.c src/agent/cache.h
+libcore_a_SOURCES += src/agent/daemon.c src/agent/daemon.h
+libcore_a_SOURCES += src/agent/library.c src/agent/library.h
+libcore_a_SOURCES += src/agent/outbox.c src/agent/outbox.h
+libcore_a_SOURCES += src/agent/probe.h src/agent/probe_get.c src/agent/probe_socket.c
+libcore_a_SOURCES += src/agent/service.c src/agent/service.h
+libcore_a_SOURCES += src/agent/session.c src/agent/session.h
 
 libcore_a_SOURCES += src/cli/print.h
 libcore_a_SOURCES += src/cli/status.h
