@@ -14,6 +14,7 @@ EXTRA_DIST += .clang-format .clang-tidy
 CLEANFILES =
 BUILT_SOURCES =
 
+include mibs/mibs.mk
 include src/sources.mk
 include tests/tests.mk
 

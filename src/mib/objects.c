@@ -1,4 +1,4 @@
-/* One line per object. A number, once given, is never changed: mibs/objects.tsv holds them. */
+/* One line per object. A number, once given, is never changed: tests/data/mib.txt holds them. */
 #include "mib/objects.h"
 
 #include <assert.h>
