@@ -23,3 +23,4 @@ include tests/tests.mk
 print-cflags: config.h $(BUILT_SOURCES)
 	@printf "'%s' " $(DEFS) -I. $(AM_CPPFLAGS) $(AM_CFLAGS)
 include conf/config.mk
+include man/man.mk

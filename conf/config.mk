@@ -13,3 +13,6 @@ install-config:
 uninstall-local: uninstall-config
 uninstall-config:
 	! cmp -s $(srcdir)/conf/compute-agentx.conf '$(installed_config)' || rm '$(installed_config)'
+
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = conf/completion/compute-agentx

@@ -273,6 +273,33 @@ static int on_key(void *context, const char *section, const char *name, const ch
     return assign(layer, section, name, layer->value);
 }
 
+/* What editors and web pages put into a file unseen. */
+static void replace_lookalikes(char *text)
+{
+    static const char *const lookalikes[][2] = {
+        {u8"\uFEFF", ""},   /* byte-order mark */
+        {u8"\u200B", ""},   /* zero-width space */
+        {u8"\u00A0", " "},  /* no-break space */
+        {u8"\u201C", "\""}, /* curly quotes */
+        {u8"\u201D", "\""},
+    };
+    char *out = text;
+
+    while (*text) {
+        size_t i = 0;
+
+        while (i < LENGTH(lookalikes) && !text_after(text, lookalikes[i][0]))
+            i++;
+        if (i == LENGTH(lookalikes)) {
+            *out++ = *text++;
+        } else {
+            out = stpcpy(out, lookalikes[i][1]);
+            text += strlen(lookalikes[i][0]);
+        }
+    }
+    *out = '\0';
+}
+
 bool config_parse(struct config *config, const char *name, const char *text, size_t length,
                   char error[static CONFIG_ERROR_SIZE])
 {
@@ -284,9 +311,9 @@ bool config_parse(struct config *config, const char *name, const char *text, siz
     if (memchr(text, '\0', length))
         return refuse(&layer, "holds zero bytes, as UTF-16 does: expected UTF-8 text");
     char *copy = memcpy(mem_alloc(length + 1, 1), text, length);
-    const char *after_mark = text_after(copy, "\xEF\xBB\xBF");
 
-    layer.rest = after_mark ? after_mark : copy;
+    replace_lookalikes(copy);
+    layer.rest = copy;
     layer.value = mem_alloc(length + 1, 1);
     if (ini_parse_stream(next_line, &layer, on_key, &layer) != 0)
         refuse(&layer, "expected KEY = VALUE");

@@ -166,8 +166,8 @@ static void the_way_a_file_is_saved_changes_nothing(void **state)
             end += sprintf(end, "%*s%s", (int)random_below(400), ANY("", "# it's = \"", "; z"),
                            newline);
             end += sprintf(end, "%s%s%s%s%s%s%*s", ANY("", "\t", "    "),
-                           respelled(config_keys[i].name), ANY("=", " = ", ": ", "\t=\t"), quote,
-                           samples[i], quote, (int)random_below(400),
+                           respelled(config_keys[i].name), ANY("=", " = ", ": ", "\t=\xC2\xA0"),
+                           quote, samples[i], quote, (int)random_below(400),
                            ANY("", " # don't", "\t; a = b"));
         }
         stpcpy(end, ANY("", newline));
@@ -185,6 +185,7 @@ static void lists_are_read_whole(void **state)
         {"a\ninclude = b", "<a><b>"},
         {"\n  a, # one\n\n  # two\n  'b c'\nexclude = d", "<a><b c>"},
         {"a[,]b, [{]c, d[, e]", "<a[,]b><[{]c><d[><e]>"},
+        {u8"\u201Ca b\u201D", "<a b>"},
         {"\"\"", ""},
     };
     char text[8192] = "[sampling]\ninclude = ";
