@@ -63,7 +63,9 @@ get() {
 # walk [OBJECT]: a line of name and value for each instance.
 # shellcheck disable=SC2120
 walk() {
-    snmpbulkwalk -v2c -c public -Cr50 -CI -OqsUtb "$SNMP_ADDRESS" "${1:-$ROOT_OID}"
+    snmpbulkwalk -v2c -c public -Cr50 -OqsUtb "$SNMP_ADDRESS" "${1:-$ROOT_OID}" |
+        sed -E '/^[^ ]+ No (Such (Object|Instance)|more variables) /d'
+    return "${PIPESTATUS[0]}"
 }
 
 # index_of COLUMN VALUE: fails if no row has that value.
