@@ -43,4 +43,7 @@ libcore_a_SOURCES += src/agent/service.c src/agent/service.h
 libcore_a_SOURCES += src/agent/session.c src/agent/session.h
 
 libcore_a_SOURCES += src/cli/print.h
-libcore_a_SOURCES += src/cli/status.h
+libcore_a_SOURCES += src/cli/screen.c src/cli/screen.h
+libcore_a_SOURCES += src/cli/status.c src/cli/status.h
+libcore_a_SOURCES += src/cli/status_json.c src/cli/status_json.h
+libcore_a_SOURCES += src/cli/status_text.c src/cli/status_text.h
