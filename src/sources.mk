@@ -38,6 +38,7 @@ libcore_a_SOURCES += src/agent/cache.c src/agent/cache.h
 libcore_a_SOURCES += src/agent/daemon.c src/agent/daemon.h
 libcore_a_SOURCES += src/agent/library.c src/agent/library.h
 libcore_a_SOURCES += src/agent/outbox.c src/agent/outbox.h
+libcore_a_SOURCES += src/agent/presence.c src/agent/presence.h
 libcore_a_SOURCES += src/agent/probe.h src/agent/probe_get.c src/agent/probe_socket.c
 libcore_a_SOURCES += src/agent/service.c src/agent/service.h
 libcore_a_SOURCES += src/agent/session.c src/agent/session.h

@@ -15,8 +15,8 @@ static const struct value_type url = {read_url,
                                       "an address that starts with http://, https:// or unix://",
                                       .may_be_empty = true, .may_be_secret = true};
 static const struct value_type oid = {
-    read_oid, "a numeric OID of 2 to 100 parts, such as 1.3.6.1.4.1.8072.9999.9999.23194", .min = 2,
-    .max = CONFIG_OID_LENGTH};
+    read_oid, "an OID of 2 to 100 numbers below 2^31, such as 1.3.6.1.4.1.8072.9999.9999.23194",
+    .min = 2, .max = CONFIG_OID_LENGTH};
 static const struct value_type yes_or_no = {.read = read_switch, .expected = "yes or no"};
 static const struct value_type row_count = {read_count, "a whole number from 1 to 50000", .min = 1,
                                             .max = CONFIG_MAX_ALLOCATIONS};

@@ -150,6 +150,7 @@ const char *read_url(void *field, const char *text, const struct value_type *typ
     return NULL;
 }
 
+/* net-snmp's AgentX code sign-extends an arc from 2^31 up. */
 const char *read_oid(void *field, const char *text, const struct value_type *type)
 {
     struct oid_root *oid = field;
@@ -158,7 +159,7 @@ const char *read_oid(void *field, const char *text, const struct value_type *typ
     for (text += *text == '.';; text++) {
         uint64_t arc;
 
-        if (!(text = text_u64(text, &arc)) || arc > UINT32_MAX || oid->length == LENGTH(oid->arcs))
+        if (!(text = text_u64(text, &arc)) || arc > INT32_MAX || oid->length == LENGTH(oid->arcs))
             return type->expected;
         oid->arcs[oid->length++] = (uint32_t)arc;
         if (*text != '.')

@@ -254,7 +254,7 @@ static void doubtful_values_are_refused(void **state)
         {"total-memory", "2GB", "1KiB", "99999999999999999999", "2GiB 1"},
         {"max-allocations", "0", "50001", "1.5", "10,000", "10k"},
         {"reserved-cpus", "3-1", "8192", "0 1", "a", "0-"},
-        {"oid-root", "1", "3.1", "1.40", "1..3", "1.3.", "iso.3", "1.3.4294967296"},
+        {"oid-root", "1", "3.1", "1.40", "1..3", "1.3.", "iso.3", "1.3.2147483648"},
         {"kinds", "", ",", "nomad, dokcer"},
         {"include", "a b", "a;b", "{a,b}", "\"a", "\"a\" b", "[\"a\",\"b\"]", "['a']"},
         {"notify", "", "maybe"},
