@@ -48,3 +48,7 @@ libcore_a_SOURCES += src/cli/screen.c src/cli/screen.h
 libcore_a_SOURCES += src/cli/status.c src/cli/status.h
 libcore_a_SOURCES += src/cli/status_json.c src/cli/status_json.h
 libcore_a_SOURCES += src/cli/status_text.c src/cli/status_text.h
+
+libcore_a_SOURCES += src/cli/check.c src/cli/check.h src/cli/check_parts.h
+libcore_a_SOURCES += src/cli/check_identity.c src/cli/check_snmp.c src/cli/check_sources.c
+libcore_a_SOURCES += src/cli/options.c src/cli/options.h

@@ -1,0 +1,111 @@
+/* Takes samples as the subagent does, and reports what each source then says of itself. */
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/figure.h"
+#include "cli/check_parts.h"
+#include "sampler/sampler.h"
+
+#define PAUSE_NS (100 * NS_PER_MS)
+#define PATIENCE_NS (30 * NS_PER_S)
+
+#define INSTALL_DROP_IN                                                                            \
+    "mkdir -p " DROP_IN_DIRECTORY "\n"                                                             \
+    "ln -s " PKGDATADIR "/read-names.conf " DROP_IN_DIRECTORY "/\n"                                \
+    "systemctl daemon-reload && systemctl restart compute-agentx"
+#define MAKE_TOKEN                                                                                 \
+    "nomad acl policy apply compute-agentx " PKGDATADIR "/nomad-policy.hcl\n"                      \
+    "nomad acl token create -name compute-agentx -policy compute-agentx\n"                         \
+    "and put its Secret ID in the file that token-file in [nomad] names"
+
+/* The first that fits is shown. Source 0 is any, and so is an empty phrase. */
+static const struct {
+    enum source_id source;
+    const char *phrase, *fix;
+} fixes[] = {
+    {SOURCE_CONFIG, "", "correct the file, then: systemctl reload compute-agentx"},
+    {SOURCE_CPU, "", "mount /proc and /sys where the subagent runs"},
+    {SOURCE_CLOCK, "", "set total-mhz in [node] to the number of CPUs times their MHz"},
+    {SOURCE_DISK, "", "set disk-path in [node] to a mounted directory that the service can reach"},
+    {SOURCE_CGROUPS, "", "mount the host's /sys/fs/cgroup where the subagent runs"},
+    {SOURCE_LIMITS, "", "raise max-allocations in [sampling], or list less with kinds or exclude"},
+    {SOURCE_NOMAD, "Permission denied", "let the service's user read that file"},
+    {SOURCE_NOMAD, "No such file", "correct that path in [nomad]"},
+    {SOURCE_NOMAD, "token", MAKE_TOKEN},
+    {SOURCE_NOMAD, "HTTP 403", MAKE_TOKEN},
+    {SOURCE_NOMAD, "certificate",
+     "set ca-file, cert-file, key-file and tls-server-name in [nomad]"},
+    {SOURCE_NOMAD, "", "set address in [nomad] to that of this node's running Nomad client"},
+    {0, "drop-in", INSTALL_DROP_IN},
+    {SOURCE_DOCKER, "", "set data-root in [docker] to what docker info shows as Docker Root Dir"},
+    {0, "", "let the service's user read that place"},
+};
+
+void check_fix_source(enum source_id id, const char *detail)
+{
+    size_t i = 0;
+
+    while ((fixes[i].source && fixes[i].source != id) || !strstr(detail, fixes[i].phrase))
+        i++;
+    check_fix("%s", fixes[i].fix);
+}
+
+/* The last sample follows the first answers of the APIs, and of the look-ups that it started. */
+static const struct snapshot *settle(struct sampler *sampler)
+{
+    int64_t deadline_ns = clock_now_ns() + PATIENCE_NS;
+    bool starting;
+
+    do {
+        snapshot_release(sampler_sample(sampler));
+        starting = sampler_starting(sampler);
+        clock_sleep(PAUSE_NS);
+    } while (starting && clock_now_ns() < deadline_ns);
+    return sampler_sample(sampler);
+}
+
+static enum verdict judge(enum source_id id, enum source_state state, const struct snapshot *last)
+{
+    bool essential = id == SOURCE_CPU || id == SOURCE_CGROUPS ||
+                     (id == SOURCE_CLOCK && last->node.total_mhz == GAUGE_ABSENT);
+
+    if (state == SOURCE_OK)
+        return VERDICT_OK;
+    if (state == SOURCE_UNUSED)
+        return VERDICT_SKIPPED;
+    return state == SOURCE_FAILED || essential ? VERDICT_FAILED : VERDICT_WARNING;
+}
+
+static void report_sources(struct check *check, struct sources *sources,
+                           const struct snapshot *last)
+{
+    for (enum source_id id = SOURCE_CPU; id < SOURCE_END; id++) {
+        struct source source = source_get(sources, id);
+        enum verdict verdict = judge(id, source.state, last);
+
+        check_report(check, verdict, source_names[id], "%s",
+                     source.detail[0] ? source.detail : "not needed on this node");
+        if (verdict >= VERDICT_WARNING)
+            check_fix_source(id, source.detail);
+    }
+}
+
+void check_sources(struct check *check)
+{
+    struct sources sources;
+    const struct sampler_options options = {
+        .root = check->root, .sources = &sources, .now_ns = clock_now_ns};
+
+    sources_init(&sources);
+    struct sampler *sampler = sampler_new(&options, check->config);
+    const struct snapshot *last = settle(sampler);
+
+    if (last) {
+        report_sources(check, &sources, last);
+    } else {
+        check_report(check, VERDICT_FAILED, "sampling", "out of file descriptors");
+        check_fix("raise the limit: ulimit -n 24000");
+    }
+    snapshot_release(last);
+    sampler_free(sampler);
+}
