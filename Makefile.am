@@ -10,13 +10,16 @@ CORE_LIBS = libcore.a $(NETSNMP_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) 
 	$(SYSTEMD_LIBS) -lm
 
 EXTRA_DIST = LICENSE README.md scripts
-EXTRA_DIST += .clang-format .clang-tidy
+EXTRA_DIST += .clang-format .clang-tidy .shellcheckrc .ci rpm
+EXTRA_DIST += debian/changelog debian/clean debian/control debian/copyright debian/dirs debian/docs
+EXTRA_DIST += debian/postrm debian/prerm debian/rules debian/source
 CLEANFILES =
 BUILT_SOURCES =
 
 include mibs/mibs.mk
 include src/sources.mk
 include tests/tests.mk
+include conf/systemd/systemd.mk
 
 # For scripts/lint, quoted for the shell.
 .PHONY: print-cflags

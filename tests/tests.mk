@@ -17,5 +17,10 @@ test-programs: all
 	$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS)
 
 check-local:
-	BUILD='$(abs_builddir)' $(srcdir)/tests/run
+	BUILD='$(abs_builddir)' $(srcdir)/tests/run $(SUITES)
 EXTRA_DIST += tests/lib/guest.sh tests/lib/guest tests/tally
+
+EXTRA_DIST += tests/lib/build.sh tests/lib/cross.sh tests/dist tests/portability tests/valgrind
+installcheck-local:
+	AGENT='$(DESTDIR)$(bindir)/compute-agentx' PKGDATADIR='$(DESTDIR)$(pkgdatadir)' \
+		$(srcdir)/tests/run $(srcdir)/tests/dist/installed
