@@ -112,7 +112,7 @@ static bool set_instance(netsnmp_variable_list *binding, const struct instance *
            set_value(binding, &instance->value);
 }
 
-/* Ends with cache_return(). The subtree is registered only once there is a snapshot. */
+/* Ends with cache_return(). */
 static struct mib_view borrow_view(const struct subtree *subtree)
 {
     const struct snapshot *snapshot = cache_borrow(subtree->cache);

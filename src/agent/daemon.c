@@ -22,6 +22,7 @@
 #include "base/log.h"
 
 #define STOP_PATIENCE_US 1200000
+#define FIRST_SAMPLE_PATIENCE_NS (10 * NS_PER_S)
 #define STACK_BYTES ((size_t)2 * 1024 * 1024)
 
 enum thread_id {
@@ -93,10 +94,12 @@ static bool follow_config(void)
 
 static void *run_session(void *unused)
 {
+    int64_t deadline_ns = clock_now_ns() + FIRST_SAMPLE_PATIENCE_NS;
     bool usable = session_init(&self.subtree);
 
-    while (usable && !self.stopping && !has_snapshot())
-        wait_and_read(clock_now_ns() + NS_PER_S);
+    /* An ordinary start is never seen as "stalled", but a first sample that hangs is. */
+    while (usable && !self.stopping && !has_snapshot() && clock_now_ns() < deadline_ns)
+        wait_and_read(deadline_ns);
     while (usable && !self.stopping && !session_is_duplicate() && (usable = follow_config()))
         wait_and_read(session_advance());
     session_close();
