@@ -23,7 +23,16 @@ libcore_a_SOURCES += src/cgroup/cgroup.h
 
 libcore_a_SOURCES += src/runtime/runtime.h
 libcore_a_SOURCES += src/runtime/nomad.c
+libcore_a_SOURCES += src/runtime/nomad_access.c src/runtime/nomad_access.h
+libcore_a_SOURCES += src/runtime/nomad_client.c src/runtime/nomad_client.h
+libcore_a_SOURCES += src/runtime/nomad_access.c src/runtime/nomad_access.h
+libcore_a_SOURCES += src/runtime/nomad_describe.c src/runtime/nomad_describe.h
+libcore_a_SOURCES += src/runtime/nomad_http.c src/runtime/nomad_http.h
+libcore_a_SOURCES += src/runtime/nomad_json.c src/runtime/nomad_json.h
 libcore_a_SOURCES += src/runtime/nomad_layout.c src/runtime/nomad_layout.h
+libcore_a_SOURCES += src/runtime/nomad_pace.c src/runtime/nomad_pace.h
+libcore_a_SOURCES += src/runtime/nomad_report.c src/runtime/nomad_report.h
+libcore_a_SOURCES += src/runtime/nomad_sieve.c src/runtime/nomad_sieve.h
 
 libcore_a_SOURCES += src/sampler/sampler.h
 libcore_a_SOURCES += src/sampler/snapshot.h
