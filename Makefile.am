@@ -17,6 +17,7 @@ CLEANFILES =
 BUILT_SOURCES =
 
 include mibs/mibs.mk
+include conf/conf.mk
 include src/sources.mk
 include tests/tests.mk
 include conf/systemd/systemd.mk

@@ -61,3 +61,5 @@ libcore_a_SOURCES += src/cli/status_text.c src/cli/status_text.h
 libcore_a_SOURCES += src/cli/check.c src/cli/check.h src/cli/check_parts.h
 libcore_a_SOURCES += src/cli/check_identity.c src/cli/check_snmp.c src/cli/check_sources.c
 libcore_a_SOURCES += src/cli/options.c src/cli/options.h
+libcore_a_SOURCES += src/cli/print.c src/cli/print.h src/cli/print_files.h
+libcore_a_SOURCES += src/cli/status.h
