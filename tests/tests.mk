@@ -24,3 +24,5 @@ EXTRA_DIST += tests/lib/build.sh tests/lib/cross.sh tests/dist tests/portability
 installcheck-local:
 	AGENT='$(DESTDIR)$(bindir)/compute-agentx' PKGDATADIR='$(DESTDIR)$(pkgdatadir)' \
 		$(srcdir)/tests/run $(srcdir)/tests/dist/installed
+EXTRA_DIST += tests/lib/managers.sh tests/lib/workloads.sh
+EXTRA_DIST += tests/system/kits.sh tests/system/managers.sh
