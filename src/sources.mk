@@ -22,6 +22,11 @@ libcore_a_SOURCES += src/node/node.h
 libcore_a_SOURCES += src/cgroup/cgroup.h
 
 libcore_a_SOURCES += src/runtime/runtime.h
+libcore_a_SOURCES += src/runtime/runtimes.c src/runtime/runtimes.h
+libcore_a_SOURCES += src/runtime/lookup.c src/runtime/lookup.h
+libcore_a_SOURCES += src/runtime/pattern.c src/runtime/pattern.h
+libcore_a_SOURCES += src/runtime/docker.c src/runtime/docker_files.c src/runtime/docker_files.h
+libcore_a_SOURCES += src/runtime/systemd.c
 libcore_a_SOURCES += src/runtime/nomad.c
 libcore_a_SOURCES += src/runtime/nomad_access.c src/runtime/nomad_access.h
 libcore_a_SOURCES += src/runtime/nomad_client.c src/runtime/nomad_client.h
