@@ -1,6 +1,7 @@
 /* The shapes of cgroup names that several runtimes share. */
 #pragma once
 
+#include <math.h>
 #include <stdbool.h>
 
 #include "base/text.h"
@@ -28,3 +29,9 @@ void pattern_unescape(char *text);
 
 /* A name without the "_" that systemd and libvirt put before one that could pass for a file's. */
 const char *pattern_unprefixed(const struct cgroup *cgroup);
+
+/* Schedulers write 1024 shares a CPU, rounded down; this is the request that gave so many. */
+static inline double millicores_of_shares(double shares)
+{
+    return ceil(shares * 1000 / 1024);
+}
