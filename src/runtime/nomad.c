@@ -181,12 +181,19 @@ static bool refresh(const struct runtime_context *context, size_t allocs, size_t
     return nomad->findings.whole;
 }
 
+static double node_mhz(const struct runtime_context *context)
+{
+    const struct nomad *nomad = context->state;
+
+    return nomad->has_totals ? nomad->totals.total_mhz : UNKNOWN;
+}
+
 static bool shares_are_mhz(const struct runtime_context *context, struct cgroup *cgroup)
 {
     struct cpuset cpus;
 
-    if (!isnan(context->total_mhz))
-        return context->total_mhz < MAX_SHARES;
+    if (!isnan(node_mhz(context)))
+        return node_mhz(context) < MAX_SHARES;
     while (cgroup->parent)
         cgroup = cgroup->parent;
     const char *list = cgroup_settings(cgroup)->cpu_list;
@@ -233,7 +240,7 @@ static void describe(const struct runtime_context *context, struct description *
     }
     findings->any = true;
     description->in_own_total = in_own_total(nomad, listed, running, description->in_own_total);
-    description->incomplete = running && !listed && isnan(context->total_mhz) &&
+    description->incomplete = running && !listed && isnan(node_mhz(context)) &&
                               isnan(description->alloc.reserved.mhz);
 }
 
