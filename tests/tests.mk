@@ -26,3 +26,4 @@ installcheck-local:
 		$(srcdir)/tests/run $(srcdir)/tests/dist/installed
 EXTRA_DIST += tests/lib/managers.sh tests/lib/workloads.sh
 EXTRA_DIST += tests/system/kits.sh tests/system/managers.sh
+EXTRA_DIST += tests/cli/print.sh tests/snmp/snippets.sh

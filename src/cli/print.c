@@ -20,7 +20,11 @@
 static const struct named_node {
     const char *oid;
     const char *name;
-    enum { BUILT_IN, IMPORTED, RESTATED } origin;
+    enum {
+        BUILT_IN,
+        IMPORTED,
+        RESTATED
+    } origin;
 } named_nodes[] = {
     {"0", "ccitt", BUILT_IN},
     {"1", "iso", BUILT_IN},

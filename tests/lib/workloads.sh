@@ -13,8 +13,9 @@
 WEB_MILLICORES=200
 
 # As a runtime has them, and as they are served.
+# shellcheck disable=SC2016
 ODD_NAMES=("say \"hi\" it's" $'two\nlines' '<b>&amp;</b>' 'café' 'back\slash, {#X} $1;')
-# shellcheck disable=SC2034
+# shellcheck disable=SC2016,SC2034
 SERVED_ODD_NAMES=("say \"hi\" it's" 'two%0Alines' '<b>&amp;</b>' 'caf%C3%A9' 'back\slash, {#X} $1;')
 
 new_id() {

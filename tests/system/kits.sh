@@ -18,6 +18,7 @@ is "and their credentials apart" "$(yq -c 'del(.modules)' "$TOP/conf/snmp-export
     '{"auths":{"compute_agentx":{"version":2,"community":"public"}}}'
 
 # What LibreNMS's discovery_schema.json asks of a sensor.
+# shellcheck disable=SC2016
 check "LibreNMS's sensors have the keys and forms that it allows" yq -e '
     .modules.sensors | (keys - ["state", "percent", "count"] == []) and all(.[].data[];
         (keys - ["oid", "value", "num_oid", "index", "group", "descr", "warn_limit", "high_limit",
