@@ -38,8 +38,9 @@ PRINTF_LIKE(1) void check_fix(const char *format, ...);
 bool check_take_identity(struct check *check);
 
 void check_sources(struct check *check);
-/* The fix for a source that is not well, from what it says of itself. */
-void check_fix_source(enum source_id id, const char *detail);
+/* Reports a source that is not well, with the fix for what it says of itself. Cuts the detail. */
+void check_report_trouble(struct check *check, enum verdict verdict, enum source_id id,
+                          const char *preamble, char *detail);
 
 /* The AgentX socket, the subagent and, with a probe, a manager's GET. False if that is bad usage.
  */

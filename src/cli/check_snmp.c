@@ -96,9 +96,7 @@ static void check_health(struct check *check, struct probe *probe, const char *h
             !is_number(text, SOURCE_FAILED))
             continue;
         get(check, probe, "ncSourceDetail", id, text);
-        check_report(check, VERDICT_FAILED, "health", "in the running subagent, %s: %s",
-                     source_names[id], text);
-        check_fix_source(id, text);
+        check_report_trouble(check, VERDICT_FAILED, id, "in the running subagent: ", text);
         explained = true;
     }
     if (!explained) {

@@ -18,35 +18,54 @@
     "nomad acl token create -name compute-agentx -policy compute-agentx\n"                         \
     "and put its Secret ID in the file that token-file in [nomad] names"
 
-/* The first that fits is shown. Source 0 is any, and so is an empty phrase. */
+/* The first whose phrase is in the cause is shown. Source 0 is any. */
 static const struct {
     enum source_id source;
     const char *phrase, *fix;
 } fixes[] = {
     {SOURCE_CONFIG, "", "correct the file, then: systemctl reload compute-agentx"},
-    {SOURCE_CPU, "", "mount /proc and /sys where the subagent runs"},
+    {SOURCE_CPU, "",
+     "mount /proc and /sys where the subagent runs, and allow it enough open files"},
     {SOURCE_CLOCK, "", "set total-mhz in [node] to the number of CPUs times their MHz"},
+    {SOURCE_SMBIOS, "", "set total-mhz in [node], or install the drop-in:\n" INSTALL_DROP_IN},
     {SOURCE_DISK, "", "set disk-path in [node] to a mounted directory that the service can reach"},
     {SOURCE_CGROUPS, "", "mount the host's /sys/fs/cgroup where the subagent runs"},
     {SOURCE_LIMITS, "", "raise max-allocations in [sampling], or list less with kinds or exclude"},
-    {SOURCE_NOMAD, "Permission denied", "let the service's user read that file"},
+    {SOURCE_NOMAD, "Permission denied",
+     "let the service's user read that file, with chgrp and chmod g+r"},
     {SOURCE_NOMAD, "No such file", "correct that path in [nomad]"},
     {SOURCE_NOMAD, "token", MAKE_TOKEN},
     {SOURCE_NOMAD, "HTTP 403", MAKE_TOKEN},
     {SOURCE_NOMAD, "certificate",
      "set ca-file, cert-file, key-file and tls-server-name in [nomad]"},
     {SOURCE_NOMAD, "", "set address in [nomad] to that of this node's running Nomad client"},
-    {0, "drop-in", INSTALL_DROP_IN},
+    {0, "Permission denied", "install the drop-in:\n" INSTALL_DROP_IN},
     {SOURCE_DOCKER, "", "set data-root in [docker] to what docker info shows as Docker Root Dir"},
-    {0, "", "let the service's user read that place"},
+    {0, "", "let the subagent see that place"},
 };
 
-void check_fix_source(enum source_id id, const char *detail)
+/* A detail ends with as much advice as fits in an OID's value. There is room for more here. */
+static void cut_advice(char *detail)
+{
+    static const char *const openings[] = {" set ", " check ", " install "};
+
+    for (char *mark = detail; (mark = strpbrk(mark, ":;")); mark++)
+        for (size_t i = 0; i < LENGTH(openings); i++)
+            if (text_after(mark + 1, openings[i])) {
+                *mark = '\0';
+                return;
+            }
+}
+
+void check_report_trouble(struct check *check, enum verdict verdict, enum source_id id,
+                          const char *preamble, char *detail)
 {
     size_t i = 0;
 
+    cut_advice(detail);
     while ((fixes[i].source && fixes[i].source != id) || !strstr(detail, fixes[i].phrase))
         i++;
+    check_report(check, verdict, source_names[id], "%s%s", preamble, detail);
     check_fix("%s", fixes[i].fix);
 }
 
@@ -83,10 +102,11 @@ static void report_sources(struct check *check, struct sources *sources,
         struct source source = source_get(sources, id);
         enum verdict verdict = judge(id, source.state, last);
 
-        check_report(check, verdict, source_names[id], "%s",
-                     source.detail[0] ? source.detail : "not needed on this node");
         if (verdict >= VERDICT_WARNING)
-            check_fix_source(id, source.detail);
+            check_report_trouble(check, verdict, id, "", source.detail);
+        else
+            check_report(check, verdict, source_names[id], "%s",
+                         source.detail[0] ? source.detail : "not needed on this node");
     }
 }
 
