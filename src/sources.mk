@@ -77,3 +77,7 @@ libcore_a_SOURCES += src/cli/check_identity.c src/cli/check_snmp.c src/cli/check
 libcore_a_SOURCES += src/cli/options.c src/cli/options.h
 libcore_a_SOURCES += src/cli/print.c src/cli/print.h src/cli/print_files.h
 libcore_a_SOURCES += src/cli/status.h
+
+EXTRA_PROGRAMS = compute-agentx
+compute_agentx_SOURCES = src/cli/main.c
+compute_agentx_LDADD = $(CORE_LIBS)
