@@ -77,7 +77,7 @@ nagios_start() {
             "$dir"/{templates,kit,node}.cfg /etc/nagios-plugins/config/ping.cfg
         printf "%s=$dir/%s\n" resource_file resource.cfg log_file log lock_file lock temp_file temp \
             status_file status object_cache_file objects check_result_path results \
-            query_socket query service_perfdata_file perfdata
+            query_socket query command_file commands service_perfdata_file perfdata
         printf '%s\n' nagios_user=nagios nagios_group=nagios interval_length=1 check_workers=1 \
             process_performance_data=1 enable_notifications=0 check_for_updates=0 use_syslog=0 \
             check_external_commands=0 retain_state_information=0 "temp_path=$dir" \
@@ -97,10 +97,12 @@ include <itl>
 include <plugins>
 object CheckerComponent "checker" {}
 object PerfdataWriter "perfdata" {
-  service_temp_path = "$dir/perfdata"
-  host_temp_path = "$dir/host-perfdata"
+  service_temp_path = "$dir/services"
+  service_perfdata_path = "$dir/perfdata"
+  host_temp_path = "$dir/hosts"
+  host_perfdata_path = "$dir/hosts"
   service_format_template = "\$service.state\$ \$service.perfdata\$"
-  rotation_interval = 1h
+  rotation_interval = 1s
 }
 template Service "generic-service" { check_interval = 2s; retry_interval = 2s }
 include "kit.conf"
@@ -123,7 +125,7 @@ EOF
 
 # check_results MANAGER LABEL: a line of state and value for each check that Nagios or Icinga made.
 check_results() {
-    sed -n "s/^\([A-Z]*\) $2=\([0-9]*\).*/\1 \2/p" "$WORK/$1/perfdata"
+    sed -n "s/^\([A-Z]*\) $2=\([0-9]*\).*/\1 \2/p" "$WORK/$1"/perfdata*
 }
 
 # mrtg_start JOB-INDEX...: it polls at each mrtg_poll.
@@ -139,7 +141,7 @@ mrtg_start() {
 
 mrtg_poll() {
     local log
-    mrtg --lock-file "$WORK/mrtg.lock" --confcache-file "$WORK/mrtg.ok" "$WORK/mrtg.cfg" \
+    LANG=C mrtg --lock-file "$WORK/mrtg.lock" --confcache-file "$WORK/mrtg.ok" "$WORK/mrtg.cfg" \
         >>"$WORK/mrtg.log" 2>&1
     for log in "$WORK"/mrtg/*.log; do
         head -n 1 "$log" >>"${log%.log}.polls"

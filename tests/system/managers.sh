@@ -131,7 +131,7 @@ is "and the reservation" "$of" "$reserved"
 is "and the node's compute" "$(mrtg_values compute_mhz | latest)" 6000
 like "and the health and alarms" "$(mrtg_values compute_health)" '^1 [1-9]$'
 like "and the half of a pair that is known" "$(mrtg_values compute_allocated)" \
-    "^$(get ncResourceAllocatedPercent.2) 0\$"
+    "^$(get ncResourceAllocatedPercent.2) -1\$"
 
 # Names
 
