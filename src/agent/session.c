@@ -9,6 +9,7 @@
 #include <net-snmp/agent/agent_callbacks.h>
 #include <net-snmp/library/large_fd_set.h>
 
+#include "agent/presence.h"
 #include "agent/probe.h"
 #include "base/clock.h"
 #include "base/log.h"
@@ -87,12 +88,19 @@ static void hang_up(void)
         shutdown(self.fd, SHUT_RDWR);
 }
 
+static void set_registered(bool registered)
+{
+    self.registered = registered;
+    self.has_served |= registered;
+    presence_show(registered, self.address, &self.subtree.root);
+}
+
 static void forget_connection(void)
 {
     if (self.awaited == AGENTX_NOTIFY)
         outbox_lose(self.subtree.outbox);
     self.awaited = 0;
-    self.registered = false;
+    set_registered(false);
     self.session = NULL;
     self.fd = -1;
 }
@@ -136,8 +144,7 @@ static int on_response(int operation, netsnmp_session *session, int id, netsnmp_
     self.awaited = 0;
     if (request == AGENTX_REGISTER) {
         note_uptime(pdu->time);
-        self.registered = !pdu->errstat;
-        self.has_served |= self.registered;
+        set_registered(!pdu->errstat);
         self.duplicate = pdu->errstat == AGENTX_ERROR_DUPLICATE && !self.has_served;
         self.retry_ns = clock_now_ns() + RETRY_NS;
         report_registration(pdu->errstat);
