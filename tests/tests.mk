@@ -7,6 +7,8 @@ tests_lib_libsupport_a_SOURCES = tests/lib/support.c tests/lib/support.h
 
 check_PROGRAMS += tests/unit/base
 check_PROGRAMS += tests/unit/config
+check_PROGRAMS += tests/unit/mib_lookup tests/unit/mib_text tests/unit/mib_values
+check_PROGRAMS += tests/unit/status
 endif
 
 EXTRA_DIST += tests/run tests/lib/cgroups.sh tests/lib/harness.sh tests/lib/snmp.sh
@@ -27,3 +29,4 @@ installcheck-local:
 EXTRA_DIST += tests/lib/managers.sh tests/lib/workloads.sh
 EXTRA_DIST += tests/system/kits.sh tests/system/managers.sh
 EXTRA_DIST += tests/cli/print.sh tests/snmp/snippets.sh
+EXTRA_DIST += tests/data/mib.txt tests/snmp/smilint.sh
