@@ -1,0 +1,140 @@
+/* What the files of src/cgroup/ share among themselves. */
+#pragma once
+
+#include <sys/stat.h>
+
+#include "base/figure.h"
+#include "cgroup/descriptors.h"
+#include "cgroup/mounts.h"
+#include "cgroup/tree.h"
+
+/* A cgroup's directory in one hierarchy. */
+struct directory {
+    uint64_t inode;     /* 0 until it is first visited */
+    int watch;          /* 0: none */
+    uint32_t born_pass; /* the refresh that saw it new; 0 if it may have been there before */
+    uint32_t left_out;  /* children past a limit */
+    uint8_t hierarchy;
+    bool exists;
+    bool listed; /* wholly, so a child that turns up later is new */
+    bool due;    /* to be visited */
+    bool seen;   /* by the listing under way */
+};
+
+struct entry {
+    struct cgroup cgroup;
+    struct cgroup_tree *tree;
+    struct meter *meter; /* once it has been measured */
+    struct cgroup_settings settings;
+    uint32_t settings_pass; /* the refresh in which they last changed */
+    uint32_t checked_pass;  /* the refresh in which they were last brought up to date */
+    uint32_t serial;
+    bool settings_due;
+    bool populated, populated_due;
+    bool usage_due;  /* read every file, whether or not the cgroup has been running */
+    uint8_t renewed; /* hierarchies in which it came or went since it was last measured */
+
+    bool announced, fences;
+    uint8_t depth;
+    uint16_t path_length;
+    uint32_t fenced_count, left_out;
+    struct entry *fence; /* the outermost cgroup above it whose limit it counts against */
+    int64_t born_ns;
+    struct entry_queue *queue_head; /* the queue that it is in, if any */
+    TAILQ_ENTRY(entry) queue;
+    struct directory directories[MAX_HIERARCHIES];
+    char name[];
+};
+
+TAILQ_HEAD(entry_queue, entry);
+
+/* What the whole node says about whether an idle cgroup's files can have changed. */
+struct survey {
+    uint64_t wait_us, oom_kills;
+    int64_t taken_ns;
+    uint32_t oom_until_pass;
+    bool starvation_possible, oom_possible;
+};
+
+#define PASSES_REMEMBERED 4
+
+struct cgroup_tree {
+    const struct sysroot *root;
+    struct sources *sources;
+    clock_fn *now_ns;
+    struct cgroup_observer observer;
+
+    struct mounts mounts;
+    int mountinfo_fd;
+    int64_t mounts_read_ns;
+    uid_t root_owners[MAX_HIERARCHIES];
+    int root_error;
+
+    struct entry *top;
+    void *by_name;
+    struct entry_queue queue, polled; /* to visit in this refresh, and in the next */
+    size_t count, delegated_count, left_out;
+    uint32_t serials;
+
+    uint32_t pass;
+    int64_t pass_ns[PASSES_REMEMBERED]; /* when the last few began, by pass modulo that */
+
+    int inotify_fd;
+    void *by_watch;
+    size_t watch_count, watch_budget;
+
+    struct descriptors descriptors;
+    struct survey survey;
+};
+
+static inline struct entry *entry_of(const struct cgroup *cgroup)
+{
+    return (struct entry *)cgroup;
+}
+
+/* The hierarchy of that controller if the cgroup is in it, else NO_HIERARCHY. */
+static inline int entry_hierarchy(const struct entry *entry, enum controller controller)
+{
+    int hierarchy = entry->tree->mounts.hierarchy_of[controller];
+
+    return hierarchy != NO_HIERARCHY && entry->directories[hierarchy].exists ? hierarchy
+                                                                             : NO_HIERARCHY;
+}
+
+/* entry.c */
+struct entry *entry_new_top(struct cgroup_tree *tree);
+/* Records a child's directory, to be visited. NULL if a limit leaves it out. */
+struct entry *entry_add(struct entry *parent, const char *name, int hierarchy, bool is_new);
+/* Forgets a directory and those below it, and frees each cgroup that then has none. */
+void entry_forget(struct entry *entry, int hierarchy);
+void entry_schedule(struct entry *entry, int hierarchy);
+/* Moves it to the end of that queue, or of none. */
+void entry_enqueue(struct entry *entry, struct entry_queue *queue);
+/* stat() on its directory, which also tells whose it is. */
+bool entry_inspect(struct entry *entry, int hierarchy, struct stat *status);
+/* Something wrote to its files: whatever was read from them is to be read again. */
+void entry_touch(struct entry *entry);
+void entry_touch_below(struct entry *entry);
+/* The path below the sysroot of its directory, or of a file there. */
+void entry_file_path(const struct entry *entry, int hierarchy, const char *file,
+                     char path[static PATH_MAX]);
+/* For a cgroup that has been idle and untouched, true once in many samples. */
+bool entry_audit_due(const struct entry *entry);
+
+/* watch.c */
+void watch_open(struct cgroup_tree *tree);
+void watch_close(struct cgroup_tree *tree);
+bool watch_add(struct entry *entry, int hierarchy);
+void watch_remove(struct entry *entry, int hierarchy);
+/* Applies what has happened since the last call. False if some of it was lost. */
+bool watch_drain(struct cgroup_tree *tree);
+
+/* members.c: false if the list can't be read. */
+bool entry_list_processes(struct entry *entry, pid_t *pids, size_t capacity, size_t *count);
+
+/* usage.c */
+void meter_free(struct entry *entry);
+void meter_close_files(struct entry *entry);
+void meter_close_all_files(struct entry *top);
+/* Whether it was measured in the last sample. */
+bool meter_is_current(const struct entry *entry);

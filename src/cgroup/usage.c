@@ -1,0 +1,347 @@
+/*
+ * A sample reads two files of every cgroup: its CPU time and its memory. The others are read only
+ * if they can have changed, which for nearly all of them takes a task that runs.
+ */
+#include "cgroup/usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "cgroup/census.h"
+#include "cgroup/private.h"
+
+/* A quota's timer runs on for two periods of up to 1 s, and memory.stat lags by up to 2 s. */
+#define AFTERGLOW_NS (2 * NS_PER_S)
+#define FROM_PROCESSES MAX_HIERARCHIES
+#define TEXT_SIZE 8192
+
+struct meter {
+    count_t metrics[METRIC_COUNT];
+    count_t baselines[METRIC_COUNTERS]; /* the last known readings */
+    int64_t read_ns, changed_ns;
+    uint32_t pass, changed_pass;
+    int fds[GROUP_COUNT];
+    int8_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
+    uint8_t failed;              /* groups whose last reading failed, and is excused once */
+    struct census *census;
+};
+
+/* One measurement under way. */
+struct reading {
+    struct entry *entry;
+    struct meter *meter;
+    bool first;          /* the meter was not read in the last sample */
+    bool everything;     /* something wrote to the cgroup, so read every file, but keep none open */
+    int64_t since_ns;    /* when the baselines were taken */
+    unsigned done;       /* groups that were read */
+    unsigned excused;    /* groups that failed, whose last figures stand */
+    char text[TEXT_SIZE];
+};
+
+static const enum controller controller_of[GROUP_COUNT] = {
+    [GROUP_CPU] = CONTROLLER_CPUACCT,       [GROUP_MODES] = CONTROLLER_CPUACCT,
+    [GROUP_THROTTLE] = CONTROLLER_CPU,      [GROUP_PRESSURE] = CONTROLLER_UNIFIED,
+    [GROUP_MEMORY] = CONTROLLER_MEMORY,     [GROUP_MEMORY_DETAIL] = CONTROLLER_MEMORY,
+    [GROUP_MEMORY_PEAK] = CONTROLLER_MEMORY, [GROUP_OOM] = CONTROLLER_MEMORY,
+};
+
+static bool is_read_only_when_busy(enum group group)
+{
+    return group != GROUP_CPU && group != GROUP_MEMORY;
+}
+
+static void close_file(struct entry *entry, enum group group)
+{
+    int *fd = &entry->meter->fds[group];
+
+    if (*fd < 0)
+        return;
+    close(*fd);
+    *fd = -1;
+    descriptors_give_back(&entry->tree->descriptors, is_read_only_when_busy(group));
+}
+
+void meter_close_files(struct entry *entry)
+{
+    for (enum group group = 0; entry->meter && group < GROUP_COUNT; group++)
+        close_file(entry, group);
+}
+
+void meter_close_all_files(struct entry *top)
+{
+    struct cgroup *child;
+
+    meter_close_files(top);
+    LIST_FOREACH (child, &top->cgroup.children, siblings)
+        meter_close_all_files(entry_of(child));
+}
+
+void meter_free(struct entry *entry)
+{
+    meter_close_files(entry);
+    if (entry->meter)
+        census_free(entry->meter->census);
+    free(entry->meter);
+    entry->meter = NULL;
+}
+
+bool meter_is_current(const struct entry *entry)
+{
+    return entry->meter && entry->tree->pass - entry->meter->pass <= 1;
+}
+
+static int source_of(const struct entry *entry, enum group group)
+{
+    int source = entry_hierarchy(entry, controller_of[group]);
+
+    if (source != NO_HIERARCHY || controller_of[group] != CONTROLLER_CPUACCT)
+        return source;
+    source = entry_hierarchy(entry, CONTROLLER_UNIFIED);
+    return source != NO_HIERARCHY ? source : FROM_PROCESSES;
+}
+
+/* The refresh that saw the source made, if nothing that it has counted can have been seen yet. */
+static uint32_t newborn_pass(const struct reading *reading, int source)
+{
+    const struct entry *entry = reading->entry;
+
+    if (source == FROM_PROCESSES && reading->first)
+        source = entry_hierarchy(entry, CONTROLLER_CPU);
+    if (source == NO_HIERARCHY || source == FROM_PROCESSES)
+        return 0;
+    uint32_t born_pass = entry->directories[source].born_pass;
+    /* A container may wait one sample to learn whose it is. */
+    return entry->tree->pass - born_pass <= (reading->first ? 1U : 0U) ? born_pass : 0;
+}
+
+/* A group whose directory is another than last time starts from 0, or else from its next reading. */
+static void follow_source(struct reading *reading, enum group group)
+{
+    struct entry *entry = reading->entry;
+    struct meter *meter = reading->meter;
+    int source = source_of(entry, group);
+
+    if (!reading->first && source == meter->sources[group] &&
+        (source == NO_HIERARCHY || !(entry->renewed & 1U << source)))
+        return;
+    uint32_t born_pass = newborn_pass(reading, source);
+    meter->sources[group] = (int8_t)source;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (parse_group_of(metric) != group)
+            continue;
+        meter->metrics[metric] = COUNT_ABSENT;
+        if (metric < METRIC_COUNTERS)
+            meter->baselines[metric] = born_pass ? 0 : COUNT_ABSENT;
+    }
+    if (born_pass && reading->first)
+        reading->since_ns = entry->tree->pass_ns[(born_pass - 1) % PASSES_REMEMBERED];
+}
+
+static void begin(struct reading *reading, struct entry *entry)
+{
+    reading->entry = entry;
+    reading->first = !meter_is_current(entry);
+    if (reading->first) {
+        meter_free(entry);
+        entry->meter = mem_alloc(1, sizeof *entry->meter);
+        memset(entry->meter->fds, -1, sizeof entry->meter->fds);
+        entry->meter->read_ns = entry->meter->changed_ns = INT64_MIN / 2;
+    }
+    reading->meter = entry->meter;
+    reading->since_ns = entry->meter->read_ns;
+    reading->everything = reading->first || entry->usage_due;
+    reading->done = reading->excused = 0;
+    entry->usage_due = false;
+    for (enum group group = 0; (reading->first || entry->renewed) && group < GROUP_COUNT; group++)
+        follow_source(reading, group);
+}
+
+/* A descriptor dies with its cgroup or its controller, even if the file's name comes back. */
+static ssize_t read_text(struct reading *reading, enum group group, const char *file)
+{
+    struct entry *entry = reading->entry;
+    int *kept = &reading->meter->fds[group];
+    bool busy = is_read_only_when_busy(group);
+    char path[PATH_MAX];
+    ssize_t length;
+
+    if (*kept >= 0 && (length = pread(*kept, reading->text, TEXT_SIZE - 1, 0)) >= 0)
+        return length;
+    close_file(entry, group);
+    entry_file_path(entry, reading->meter->sources[group], file, path);
+    int fd = file_open(entry->tree->root, "%s", path);
+    if (fd < 0)
+        return -1;
+    length = pread(fd, reading->text, TEXT_SIZE - 1, 0);
+    if (length >= 0 && !(busy && reading->everything) &&
+        descriptors_take(&entry->tree->descriptors, busy))
+        *kept = fd;
+    else
+        close(fd);
+    return length;
+}
+
+static bool take_census(struct reading *reading)
+{
+    struct meter *meter = reading->meter;
+    pid_t *pids = mem_resize(NULL, CGROUP_MAX_PROCESSES, sizeof *pids);
+    size_t count;
+
+    if (!meter->census)
+        meter->census = census_new();
+    bool taken = entry_list_processes(reading->entry, pids, CGROUP_MAX_PROCESSES, &count) &&
+                 census_take(meter->census, reading->entry->tree->root, pids, count, meter->metrics);
+    if (taken && (count > 0) != reading->entry->populated)
+        reading->entry->populated_due = true;
+    free(pids);
+    return taken;
+}
+
+/* The groups that one read of this one yields. */
+static unsigned groups_with(const struct meter *meter, enum group group, bool v2)
+{
+    unsigned groups = 1U << group;
+
+    if (group != GROUP_CPU || !(v2 || meter->sources[group] == FROM_PROCESSES))
+        return groups;
+    groups |= 1U << GROUP_MODES;
+    if (meter->sources[GROUP_THROTTLE] == meter->sources[group])
+        groups |= 1U << GROUP_THROTTLE;
+    return groups;
+}
+
+/*
+ * A file that fails belongs, most often, to a cgroup that is being removed. Its figures stand for
+ * one more sample, so that the sums above it do not blink, and after that they are unknown.
+ */
+static void read_group(struct reading *reading, enum group group)
+{
+    struct meter *meter = reading->meter;
+    int source = meter->sources[group];
+    unsigned long shortages = file_shortages();
+
+    if (source == NO_HIERARCHY || reading->done & 1U << group)
+        return;
+    bool v2 = mounts_is_v2(&reading->entry->tree->mounts, source);
+    unsigned groups = groups_with(meter, group, v2);
+    ssize_t length = source == FROM_PROCESSES ? take_census(reading)
+                                              : read_text(reading, group, parse_file_of(group, v2));
+
+    reading->done |= groups;
+    if (length <= 0 && (file_shortages() != shortages || !(meter->failed & groups))) {
+        meter->failed |= (uint8_t)groups;
+        reading->entry->usage_due = true;
+        reading->excused |= groups;
+        return;
+    }
+    if (length > 0)
+        meter->failed &= (uint8_t)~groups;
+    if (length > 0 && source == FROM_PROCESSES)
+        return;
+    reading->text[length > 0 ? length : 0] = '\0';
+    for (enum group each = group; each < GROUP_COUNT; each++)
+        if (groups & 1U << each)
+            parse_group(each, v2, reading->text, meter->metrics);
+}
+
+/* Old kernels' readings dip, and v1's files can be reset: a fall only moves the baseline. */
+static count_t advance(count_t *baseline, count_t reading)
+{
+    count_t before = *baseline;
+
+    if (reading == COUNT_ABSENT)
+        return COUNT_ABSENT;
+    *baseline = reading;
+    if (before == COUNT_ABSENT)
+        return COUNT_ABSENT;
+    return reading > before ? reading - before : 0;
+}
+
+static void end(struct reading *reading, enum group leader, int64_t now_ns,
+                struct cgroup_usage *usage)
+{
+    struct entry *entry = reading->entry;
+    struct meter *meter = reading->meter;
+    bool excused = reading->excused & 1U << leader;
+
+    memcpy(usage->metrics, meter->metrics, sizeof usage->metrics);
+    for (size_t counter = 0; counter < METRIC_COUNTERS; counter++)
+        usage->growth[counter] = advance(&meter->baselines[counter], meter->metrics[counter]);
+    usage->elapsed_ns = excused ? 0 : now_ns - reading->since_ns;
+    usage->from_processes = meter->sources[GROUP_CPU] == FROM_PROCESSES;
+    usage->settling = entry->tree->pass > 1 && (reading->first || entry->renewed || excused);
+    meter->read_ns = excused ? reading->since_ns : now_ns;
+    meter->pass = entry->tree->pass;
+    entry->renewed = 0;
+}
+
+/* Reads CPU time and memory. True if either has moved, now or lately. */
+static bool read_vital_signs(struct reading *reading, int64_t *now_ns)
+{
+    struct entry *entry = reading->entry;
+    struct meter *meter = reading->meter;
+    count_t cpu_us = meter->metrics[METRIC_CPU_US];
+    count_t memory_bytes = meter->metrics[METRIC_MEMORY_BYTES];
+
+    read_group(reading, GROUP_CPU);
+    *now_ns = entry->tree->now_ns();
+    if (memory_bytes != COUNT_ABSENT || reading->everything)
+        read_group(reading, GROUP_MEMORY);
+
+    /* Without an exact count of CPU time, there is no telling that a cgroup has been idle. */
+    bool ran = meter->metrics[METRIC_CPU_US] != cpu_us || cpu_us == COUNT_ABSENT;
+    if (ran || meter->metrics[METRIC_MEMORY_BYTES] != memory_bytes ||
+        meter->sources[GROUP_CPU] == FROM_PROCESSES) {
+        meter->changed_ns = *now_ns;
+        meter->changed_pass = entry->tree->pass;
+    }
+    bool lately = entry->tree->pass - meter->changed_pass <= 1 ||
+                  reading->since_ns - meter->changed_ns < AFTERGLOW_NS;
+    if (lately && ran != entry->populated && meter->sources[GROUP_CPU] != FROM_PROCESSES)
+        entry->populated_due = true;
+    return lately;
+}
+
+void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
+{
+    struct entry *entry = entry_of(cgroup);
+    const struct survey *survey = &entry->tree->survey;
+    bool has_quota = cgroup_settings(cgroup)->quota_millicores != 0;
+    struct reading reading;
+    int64_t now_ns;
+
+    begin(&reading, entry);
+    bool running = usage->running = read_vital_signs(&reading, &now_ns);
+    const bool may_have_changed[GROUP_COUNT] = {
+        [GROUP_MODES] = running,
+        [GROUP_THROTTLE] = running && has_quota,
+        [GROUP_PRESSURE] = running || survey->starvation_possible,
+        [GROUP_MEMORY_DETAIL] = running,
+        [GROUP_MEMORY_PEAK] = running,
+        [GROUP_OOM] = survey->oom_possible,
+    };
+    for (enum group group = 0; group < GROUP_COUNT; group++) {
+        if (!is_read_only_when_busy(group))
+            continue;
+        /* A file that the kernel lacks comes back only with a write that inotify sees. */
+        if (reading.everything || (may_have_changed[group] && !(reading.meter->failed & 1U << group)))
+            read_group(&reading, group);
+        if (reading.everything && !may_have_changed[group])
+            close_file(entry, group);
+    }
+    end(&reading, GROUP_CPU, now_ns, usage);
+}
+
+void cgroup_measure_throttling(struct cgroup *cgroup, bool running, struct cgroup_usage *usage)
+{
+    struct entry *entry = entry_of(cgroup);
+    struct reading reading;
+
+    begin(&reading, entry);
+    if (running || reading.everything)
+        read_group(&reading, GROUP_THROTTLE);
+    usage->running = running;
+    end(&reading, GROUP_THROTTLE, entry->tree->now_ns(), usage);
+}

@@ -1,0 +1,28 @@
+/* What a cgroup has used, and how much of that is new. Measure each at most once a sample. */
+#pragma once
+
+#include "cgroup/parse.h"
+#include "cgroup/tree.h"
+
+#define CGROUP_MAX_PROCESSES 65536 /* read from /proc for one cgroup */
+
+struct cgroup_usage {
+    count_t metrics[METRIC_COUNT]; /* as the kernel has them, or COUNT_ABSENT */
+    /*
+     * Each counter's rise since the last sample: all of it in a cgroup made since, nothing where it
+     * fell, and COUNT_ABSENT where there is no earlier reading to compare with.
+     */
+    count_t growth[METRIC_COUNTERS];
+    int64_t elapsed_ns; /* in which it rose; 0 if the reading failed, and will be made up for */
+    bool running;       /* now or very lately */
+    bool from_processes;
+    bool settling; /* it is being made or removed, so what it lacks says nothing lasting */
+};
+
+/* Once a sample, before any cgroup is measured. */
+void cgroup_survey(struct cgroup_tree *tree, size_t cpu_count);
+
+void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage);
+
+/* Only the quota's counters, for a cgroup inside one that was measured and found running or not. */
+void cgroup_measure_throttling(struct cgroup *cgroup, bool running, struct cgroup_usage *usage);

@@ -1,0 +1,189 @@
+#include "sampler/account.h"
+
+#include <stdlib.h>
+
+void account_open(struct account *account, enum table_id table, enum kind kind, int64_t born_ns)
+{
+    account->table = table;
+    account->kind = kind;
+    account->born_ns = born_ns;
+    account->peak_mib = UNKNOWN;
+    for (size_t counter = 0; counter < METRIC_COUNTERS; counter++)
+        account->totals[counter] = COUNT_ABSENT;
+}
+
+void account_close(struct account *account)
+{
+    account_move(account, NULL);
+    for (size_t i = 0; i < HISTORY_COUNT; i++)
+        series_free(&account->history[i]);
+    free(account->id);
+    free(account->cgroup_path);
+}
+
+void account_move(struct account *account, struct account *parent)
+{
+    if (account->parent)
+        LIST_REMOVE(account, siblings);
+    account->parent = parent;
+    if (parent)
+        LIST_INSERT_HEAD(&parent->parts, account, siblings);
+}
+
+static double grown(const struct tally *tally, enum metric counter)
+{
+    return tally->growth[counter] == COUNT_ABSENT ? UNKNOWN : (double)tally->growth[counter];
+}
+
+/* A newcomer has been observed since its birth, and at least for as long as its use has taken. */
+static int64_t observed_from(const struct account *account, const struct period *period,
+                             const struct tally *tally)
+{
+    if (account->has_sample)
+        return period->from_ns;
+    double busy_ns = 1e6 * ratio_of(grown(tally, METRIC_CPU_US), period->node_millicores);
+    double age_ns = fmax(fmax((double)(period->until_ns - account->born_ns), busy_ns), 1);
+    return period->until_ns - (int64_t)at_most(age_ns, (double)(period->until_ns - period->from_ns));
+}
+
+/* What a part lacks while it comes or goes is no reason to forget five minutes. */
+static void remember(struct series *series, int64_t from_ns, const struct period *period,
+                     const struct tally *tally, double amount)
+{
+    if (isnan(amount) && tally->settling && !isnan(series_sum(series)))
+        amount = 0;
+    series_add(series, from_ns, period->until_ns, amount);
+}
+
+void account_record_delays(struct account *account, const struct period *period,
+                           const struct tally *tally, double *throttled_5min, double *wait_5min)
+{
+    struct series *history = account->history;
+    int64_t from_ns = observed_from(account, period, tally);
+    double seconds = (double)(period->until_ns - period->from_ns) / (double)NS_PER_S;
+
+    remember(&history[HISTORY_PERIODS], from_ns, period, tally, tally->worst_periods);
+    remember(&history[HISTORY_THROTTLED_PERIODS], from_ns, period, tally, tally->worst_throttled);
+    remember(&history[HISTORY_WAIT_PERCENT_SECONDS], from_ns, period, tally,
+             tally->figures[FIGURE_WAIT_PERCENT] * seconds);
+
+    double throttled = series_sum(&history[HISTORY_THROTTLED_PERIODS]);
+    *throttled_5min =
+        throttled == 0 ? 0 : at_most(percent_of(throttled, series_sum(&history[HISTORY_PERIODS])), 100);
+    *wait_5min = at_most(series_per_second(&history[HISTORY_WAIT_PERCENT_SECONDS]), 100);
+}
+
+static void record_counters(struct account *account, const struct tally *tally, struct usage *usage)
+{
+    count_t *const columns[METRIC_COUNTERS] = {
+        [METRIC_CPU_US] = &usage->cpu_time_us,
+        [METRIC_USER_US] = &usage->cpu_user_time_us,
+        [METRIC_SYSTEM_US] = &usage->cpu_system_time_us,
+        [METRIC_PERIODS] = &usage->cpu_periods,
+        [METRIC_THROTTLED_PERIODS] = &usage->cpu_throttled_periods,
+        [METRIC_THROTTLED_US] = &usage->cpu_throttled_time_us,
+        [METRIC_WAIT_US] = &usage->cpu_wait_time_us,
+        [METRIC_OOM_KILLS] = &usage->mem_oom_kills,
+    };
+
+    for (size_t counter = 0; counter < METRIC_COUNTERS; counter++) {
+        count_t *total = &account->totals[counter];
+        bool known = tally->counters[counter] != COUNT_ABSENT;
+
+        if (*total == COUNT_ABSENT && account->workload)
+            *total = tally->counters[counter];
+        else
+            *total = count_add(count_add(*total, known ? 0 : COUNT_ABSENT), tally->growth[counter]);
+        bool excused = tally->settling && !(tally->spoiled_counters & 1U << counter);
+        *columns[counter] = known || excused ? *total : COUNT_ABSENT;
+    }
+    if (tally->figures[FIGURE_MHZ_SECONDS] > 0)
+        account->mhz_seconds += tally->figures[FIGURE_MHZ_SECONDS];
+}
+
+struct rate {
+    double now, mean, peak;
+};
+
+static struct rate record_rate(struct account *account, const struct period *period,
+                               const struct tally *tally, bool in_mhz)
+{
+    struct series *sums = &account->history[in_mhz ? HISTORY_MHZ_SECONDS : HISTORY_MILLICORE_SECONDS];
+    struct series *peaks = &account->history[in_mhz ? HISTORY_PEAK_MHZ : HISTORY_PEAK_MILLICORES];
+    double ceiling = in_mhz ? period->node_mhz : period->node_millicores;
+    double amount = in_mhz ? tally->figures[FIGURE_MHZ_SECONDS] : grown(tally, METRIC_CPU_US) / 1000;
+    struct rate rate = {at_most(tally->figures[in_mhz ? FIGURE_MHZ : FIGURE_MILLICORES], ceiling), 0, 0};
+    int64_t from_ns = observed_from(account, period, tally);
+
+    remember(sums, from_ns, period, tally, tally->spoiled_counters & 1U << METRIC_CPU_US ? UNKNOWN : amount);
+    series_raise(peaks, from_ns, period->until_ns, rate.now);
+    if (!account->has_sample)
+        return (struct rate){UNKNOWN, UNKNOWN, UNKNOWN};
+    rate.mean = at_most(series_per_second(sums), ceiling);
+    rate.peak = isnan(rate.mean) ? UNKNOWN : at_most(fmax(series_peak(peaks), rate.mean), ceiling);
+    return rate;
+}
+
+/* A limit too small to count must not read as none. */
+static gauge_t limit_gauge(double limit)
+{
+    return gauge_of(limit > 0 ? at_least(limit, 1) : limit);
+}
+
+static void record_cpu(struct account *account, const struct period *period, struct tally *tally,
+                       struct usage *usage)
+{
+    double *figures = tally->figures;
+    struct rate millicores = record_rate(account, period, tally, false);
+    struct rate mhz = record_rate(account, period, tally, true);
+    double of_reserved = percent_of(mhz.mean, figures[FIGURE_RESERVED_MHZ]);
+
+    figures[FIGURE_MILLICORES] = at_most(figures[FIGURE_MILLICORES], period->node_millicores);
+    figures[FIGURE_MHZ] = at_most(figures[FIGURE_MHZ], period->node_mhz);
+    usage->cpu_millicores = gauge_of(millicores.now);
+    usage->cpu_millicores_5min = gauge_of(millicores.mean);
+    usage->cpu_millicores_peak = gauge_of(millicores.peak);
+    usage->cpu_percent = gauge_of(millicores.now / 10);
+    usage->cpu_node_percent = gauge_of(percent_of(millicores.now, period->node_millicores));
+    usage->cpu_mhz = gauge_of(mhz.now);
+    usage->cpu_mhz_5min = gauge_of(mhz.mean);
+    usage->cpu_mhz_peak = gauge_of(mhz.peak);
+    usage->cpu_mhz_seconds = isnan(period->node_mhz) || usage->cpu_time_us == COUNT_ABSENT
+                                 ? COUNT_ABSENT
+                                 : count_of(account->mhz_seconds);
+    usage->cpu_reserved_mhz = gauge_of(figures[FIGURE_RESERVED_MHZ]);
+    usage->cpu_reserved_millicores = gauge_of(figures[FIGURE_RESERVED_MILLICORES]);
+    usage->cpu_of_reserved_percent = gauge_of(
+        isnan(of_reserved) ? percent_of(millicores.mean, figures[FIGURE_RESERVED_MILLICORES]) : of_reserved);
+    usage->cpu_limit_millicores = limit_gauge(figures[FIGURE_LIMIT_MILLICORES]);
+    usage->cpu_of_limit_percent = gauge_of(percent_of(millicores.mean, figures[FIGURE_LIMIT_MILLICORES]));
+}
+
+static gauge_t rate_gauge(const struct account *account, double rate)
+{
+    return account->has_sample ? gauge_of(rate) : GAUGE_ABSENT;
+}
+
+void account_record(struct account *account, const struct period *period, struct tally *tally,
+                    struct usage *usage)
+{
+    double *figures = tally->figures;
+
+    record_counters(account, tally, usage);
+    record_cpu(account, period, tally, usage);
+    usage->cpu_throttled_percent = rate_gauge(account, figures[FIGURE_THROTTLED_PERCENT]);
+    usage->cpu_throttled_5min = rate_gauge(account, figures[FIGURE_THROTTLED_5MIN]);
+    usage->cpu_wait_percent = rate_gauge(account, figures[FIGURE_WAIT_PERCENT]);
+    usage->cpu_wait_5min = rate_gauge(account, figures[FIGURE_WAIT_5MIN]);
+
+    /* The peak of a sum is the highest that was seen, and no less than any one part's. */
+    bool has_peak = !isnan(figures[FIGURE_PEAK_MIB]) && !isnan(figures[FIGURE_USAGE_MIB]);
+    account->peak_mib = fmax(account->peak_mib, fmax(figures[FIGURE_PEAK_MIB], figures[FIGURE_USAGE_MIB]));
+    usage->mem_peak_mib = has_peak ? gauge_of(ceil(account->peak_mib)) : GAUGE_ABSENT;
+    usage->mem_usage_mib = gauge_of(ceil(figures[FIGURE_USAGE_MIB]));
+    usage->mem_working_set_mib = gauge_of(ceil(figures[FIGURE_WORKING_SET_MIB]));
+    usage->mem_rss_mib = gauge_of(ceil(figures[FIGURE_RSS_MIB]));
+    usage->mem_reserved_mib = gauge_of(figures[FIGURE_RESERVED_MIB]);
+    usage->mem_limit_mib = limit_gauge(figures[FIGURE_LIMIT_MIB]);
+    account->has_sample = true;
+}

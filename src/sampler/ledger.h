@@ -1,0 +1,24 @@
+/* Decides which allocations have an account and a row: the filters, the cap and the least age. */
+#pragma once
+
+#include "sampler/groups.h"
+
+struct ledger {
+    struct groups groups;
+    struct roster allocs, tasks;
+    size_t dropped; /* by the cap */
+    unsigned config_revision;
+    int64_t now_ns; /* of the sample under way */
+};
+
+void ledger_init(struct ledger *ledger);
+/* After the inventory. */
+void ledger_free(struct ledger *ledger);
+
+/* The inventory's callbacks; the context is the ledger. */
+void ledger_forget_task(void *ledger, struct task *task);
+void ledger_forget_alloc(void *ledger, struct alloc *alloc);
+
+/* Follows the inventory. Increase config_revision first if the settings have changed. */
+void ledger_update(struct ledger *ledger, const struct alloc_list *allocs,
+                   const struct sampling_config *config);
