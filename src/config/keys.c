@@ -47,50 +47,46 @@ static const struct value_type globs = {
     read_globs, "patterns with commas between them, and quotes around one that holds a space",
     .list = true, .may_be_empty = true};
 
-#define KEY(section, name, field, type)                                                            \
-    {                                                                                              \
-#section, name, offsetof(struct config, section.field),                                    \
-            sizeof((struct config *)0)->section.field, &(type)                                     \
-    }
+#define FIELD(member) offsetof(struct config, member), sizeof((struct config *)0)->member
 
 const struct config_key config_keys[] = {
-    KEY(agentx, "socket", socket, text),
-    KEY(agentx, "oid-root", oid_root, oid),
+    {"agentx", "socket", FIELD(agentx.socket), &text},
+    {"agentx", "oid-root", FIELD(agentx.oid_root), &oid},
 
-    KEY(sampling, "interval", interval_ns, interval),
-    KEY(sampling, "kinds", kinds, kinds),
-    KEY(sampling, "include", include, globs),
-    KEY(sampling, "exclude", exclude, globs),
-    KEY(sampling, "cgroups", cgroups, globs),
-    KEY(sampling, "min-age", min_age_ns, delay),
-    KEY(sampling, "max-allocations", max_allocations, row_count),
+    {"sampling", "interval", FIELD(sampling.interval_ns), &interval},
+    {"sampling", "kinds", FIELD(sampling.kinds), &kinds},
+    {"sampling", "include", FIELD(sampling.include), &globs},
+    {"sampling", "exclude", FIELD(sampling.exclude), &globs},
+    {"sampling", "cgroups", FIELD(sampling.cgroups), &globs},
+    {"sampling", "min-age", FIELD(sampling.min_age_ns), &delay},
+    {"sampling", "max-allocations", FIELD(sampling.max_allocations), &row_count},
 
-    KEY(node, "total-mhz", total_mhz, total_mhz),
-    KEY(node, "reserved-mhz", reserved_mhz, reserved_mhz),
-    KEY(node, "reservable-cpus", reservable_cpus, cpus),
-    KEY(node, "reserved-cpus", reserved_cpus, cpus),
-    KEY(node, "total-memory", total_memory_mib, total_size),
-    KEY(node, "reserved-memory", reserved_memory_mib, reserved_size),
-    KEY(node, "disk-path", disk_path, path),
-    KEY(node, "total-disk", total_disk_mib, total_size),
-    KEY(node, "reserved-disk", reserved_disk_mib, reserved_size),
+    {"node", "total-mhz", FIELD(node.total_mhz), &total_mhz},
+    {"node", "reserved-mhz", FIELD(node.reserved_mhz), &reserved_mhz},
+    {"node", "reservable-cpus", FIELD(node.reservable_cpus), &cpus},
+    {"node", "reserved-cpus", FIELD(node.reserved_cpus), &cpus},
+    {"node", "total-memory", FIELD(node.total_memory_mib), &total_size},
+    {"node", "reserved-memory", FIELD(node.reserved_memory_mib), &reserved_size},
+    {"node", "disk-path", FIELD(node.disk_path), &path},
+    {"node", "total-disk", FIELD(node.total_disk_mib), &total_size},
+    {"node", "reserved-disk", FIELD(node.reserved_disk_mib), &reserved_size},
 
-    KEY(nomad, "address", address, url),
-    KEY(nomad, "token-file", token_file, path),
-    KEY(nomad, "ca-file", ca_file, path),
-    KEY(nomad, "cert-file", cert_file, path),
-    KEY(nomad, "key-file", key_file, path),
-    KEY(nomad, "tls-server-name", tls_server_name, text),
+    {"nomad", "address", FIELD(nomad.address), &url},
+    {"nomad", "token-file", FIELD(nomad.token_file), &path},
+    {"nomad", "ca-file", FIELD(nomad.ca_file), &path},
+    {"nomad", "cert-file", FIELD(nomad.cert_file), &path},
+    {"nomad", "key-file", FIELD(nomad.key_file), &path},
+    {"nomad", "tls-server-name", FIELD(nomad.tls_server_name), &text},
 
-    KEY(docker, "data-root", data_root, path),
+    {"docker", "data-root", FIELD(docker.data_root), &path},
 
-    KEY(alarms, "notify", notify, yes_or_no),
-    KEY(alarms, "hold", hold_ns, delay),
-    KEY(alarms, "throttled-percent", throttled_percent, share),
-    KEY(alarms, "wait-percent", wait_percent, share),
-    KEY(alarms, "of-reserved-percent", of_reserved_percent, ratio),
-    KEY(alarms, "memory-percent", memory_percent, share),
-    KEY(alarms, "allocated-percent", allocated_percent, ratio),
+    {"alarms", "notify", FIELD(alarms.notify), &yes_or_no},
+    {"alarms", "hold", FIELD(alarms.hold_ns), &delay},
+    {"alarms", "throttled-percent", FIELD(alarms.throttled_percent), &share},
+    {"alarms", "wait-percent", FIELD(alarms.wait_percent), &share},
+    {"alarms", "of-reserved-percent", FIELD(alarms.of_reserved_percent), &ratio},
+    {"alarms", "memory-percent", FIELD(alarms.memory_percent), &share},
+    {"alarms", "allocated-percent", FIELD(alarms.allocated_percent), &ratio},
 };
 
 static bool spells(const char *written, const char *word)
