@@ -19,8 +19,24 @@ libcore_a_SOURCES += src/config/values.c src/config/values.h
 
 libcore_a_SOURCES += src/node/node.h
 
+libcore_a_SOURCES += src/cgroup/census.c src/cgroup/census.h
 libcore_a_SOURCES += src/cgroup/cgroup.h
+libcore_a_SOURCES += src/cgroup/descriptors.c src/cgroup/descriptors.h
+libcore_a_SOURCES += src/cgroup/entry.c
+libcore_a_SOURCES += src/cgroup/members.c
+libcore_a_SOURCES += src/cgroup/mounts.c src/cgroup/mounts.h
+libcore_a_SOURCES += src/cgroup/parse.c src/cgroup/parse.h
+libcore_a_SOURCES += src/cgroup/private.h
+libcore_a_SOURCES += src/cgroup/settings.c
+libcore_a_SOURCES += src/cgroup/survey.c
+libcore_a_SOURCES += src/cgroup/tree.c src/cgroup/tree.h
+libcore_a_SOURCES += src/cgroup/usage.c src/cgroup/usage.h
+libcore_a_SOURCES += src/cgroup/watch.c
 
+libcore_a_SOURCES += src/runtime/inventory.c src/runtime/inventory.h
+libcore_a_SOURCES += src/runtime/inventory_claims.c
+libcore_a_SOURCES += src/runtime/inventory_describe.c
+libcore_a_SOURCES += src/runtime/inventory_private.h
 libcore_a_SOURCES += src/runtime/runtime.h
 libcore_a_SOURCES += src/runtime/runtimes.c src/runtime/runtimes.h
 libcore_a_SOURCES += src/runtime/lookup.c src/runtime/lookup.h
@@ -48,8 +64,23 @@ libcore_a_SOURCES += src/runtime/nomad_pace.c src/runtime/nomad_pace.h
 libcore_a_SOURCES += src/runtime/nomad_report.c src/runtime/nomad_report.h
 libcore_a_SOURCES += src/runtime/nomad_sieve.c src/runtime/nomad_sieve.h
 
-libcore_a_SOURCES += src/sampler/sampler.h
+libcore_a_SOURCES += src/sampler/account.c src/sampler/account.h
+libcore_a_SOURCES += src/sampler/alarms.c src/sampler/alarms.h
+libcore_a_SOURCES += src/sampler/arena.c src/sampler/arena.h
+libcore_a_SOURCES += src/sampler/draft.h
+libcore_a_SOURCES += src/sampler/groups.c src/sampler/groups.h
+libcore_a_SOURCES += src/sampler/ledger.c src/sampler/ledger.h
+libcore_a_SOURCES += src/sampler/measure.c src/sampler/measure.h
+libcore_a_SOURCES += src/sampler/node_rows.c
+libcore_a_SOURCES += src/sampler/placement.c src/sampler/placement.h
+libcore_a_SOURCES += src/sampler/resources.c
+libcore_a_SOURCES += src/sampler/rollup.c
+libcore_a_SOURCES += src/sampler/roster.c src/sampler/roster.h
+libcore_a_SOURCES += src/sampler/sampler.c src/sampler/sampler.h
+libcore_a_SOURCES += src/sampler/series.c src/sampler/series.h
 libcore_a_SOURCES += src/sampler/snapshot.h
+libcore_a_SOURCES += src/sampler/tally.c src/sampler/tally.h
+libcore_a_SOURCES += src/sampler/top.c
 
 libcore_a_SOURCES += src/mib/mib.h
 libcore_a_SOURCES += src/mib/lookup.c src/mib/notification.c

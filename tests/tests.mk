@@ -4,6 +4,7 @@ check_PROGRAMS =
 if HAVE_CMOCKA
 check_LIBRARIES = tests/lib/libsupport.a
 tests_lib_libsupport_a_SOURCES = tests/lib/support.c tests/lib/support.h
+tests_lib_libsupport_a_SOURCES += tests/lib/tree.c tests/lib/tree.h
 
 check_PROGRAMS += tests/unit/base
 check_PROGRAMS += tests/unit/config

@@ -29,6 +29,11 @@ static inline gauge_t gauge_of(double value)
     return value > 0 ? (gauge_t)(value + 0.5) : 0;
 }
 
+static inline count_t count_of(double value)
+{
+    return isnan(value) ? COUNT_ABSENT : (count_t)(fmin(value, 0x1p63) + 0.5);
+}
+
 static inline double gauge_value(gauge_t gauge)
 {
     return gauge == GAUGE_ABSENT ? UNKNOWN : gauge;

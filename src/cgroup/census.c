@@ -94,7 +94,8 @@ static void count_process(const struct census *old, struct census *now, struct p
         before = &newborn;
     for (size_t mode = 0; mode < MODES; mode++) {
         uint64_t counted = process->counted_ticks[mode] + before->counted_ticks[mode];
-        uint64_t reaped = growth(before->times.reaped_ticks[mode], process->times.reaped_ticks[mode]);
+        uint64_t reaped =
+            growth(before->times.reaped_ticks[mode], process->times.reaped_ticks[mode]);
 
         now->total_ticks[mode] +=
             growth(before->times.own_ticks[mode], process->times.own_ticks[mode]) +

@@ -17,6 +17,7 @@ struct cgroup_settings {
     double weight;           /* v2's cpu.weight; NAN on v1 */
     double memory_limit_mib; /* 0: none */
     char *cpu_list;          /* effective; NULL where the cpuset controller does not reach */
+    bool cpus_chosen;        /* it names CPUs itself, as on v1 it must, and does not just inherit */
 };
 
 struct cgroup {

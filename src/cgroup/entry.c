@@ -97,7 +97,9 @@ static struct entry *new_child(struct entry *parent, const char *name)
 {
     struct cgroup_tree *tree = parent->tree;
     bool delegated = parent->cgroup.owner != 0;
-    struct entry *fence = parent->fence ? parent->fence : parent->fences || delegated ? parent : NULL;
+    struct entry *fence = parent->fence                 ? parent->fence
+                          : parent->fences || delegated ? parent
+                                                        : NULL;
     size_t path_length = parent->path_length + 1 + strlen(name);
 
     if (parent->depth >= CGROUP_MAX_DEPTH || path_length > CGROUP_MAX_PATH ||

@@ -17,7 +17,8 @@ struct candidate {
     size_t depth; /* of the mount's root within its hierarchy */
 };
 
-/* A hierarchy may be mounted again, or in part: take the mount that shows most, in its usual place. */
+/* A hierarchy may be mounted again, or in part: take the mount that shows most, in its usual place.
+ */
 static void consider(struct candidate *best, const char *root, const char *path)
 {
     struct candidate offer = {path, strlen(root)};

@@ -78,6 +78,14 @@ static const char *read_cpu_list(const struct entry *entry, char text[static CPU
     return text[0] ? text : NULL;
 }
 
+static bool has_chosen_cpus(const struct entry *entry)
+{
+    char text[SHORT_TEXT];
+
+    return !is_v2(entry, CONTROLLER_CPUSET) ||
+           (read_setting(entry, CONTROLLER_CPUSET, "cpuset.cpus", text, sizeof text) && text[0]);
+}
+
 static bool same_number(double a, double b)
 {
     return a == b || (isnan(a) && isnan(b));
@@ -96,6 +104,7 @@ static void read_settings(struct entry *entry)
         .weight = v2 ? read_number(entry, "cpu.weight") : UNKNOWN,
         .memory_limit_mib = read_memory_limit(entry),
         .cpu_list = old->cpu_list,
+        .cpus_chosen = cpu_list && has_chosen_cpus(entry),
     };
 
     entry->settings_due = file_shortages() != shortages;
@@ -104,8 +113,8 @@ static void read_settings(struct entry *entry)
     /* These two are handed down: the files of the cgroups below change with them, unannounced. */
     bool inherited_same = same_number(now.memory_limit_mib, old->memory_limit_mib) &&
                           strcmp(cpu_list ? cpu_list : "", old->cpu_list ? old->cpu_list : "") == 0;
-    if (entry->settings_pass && inherited_same && same_number(now.shares, old->shares) &&
-        same_number(now.weight, old->weight) &&
+    if (entry->settings_pass && inherited_same && now.cpus_chosen == old->cpus_chosen &&
+        same_number(now.shares, old->shares) && same_number(now.weight, old->weight) &&
         same_number(now.quota_millicores, old->quota_millicores))
         return;
     if (!inherited_same)

@@ -158,7 +158,8 @@ static void announce(struct entry *entry, int hierarchy, const struct stat *stat
     entry->fences = tree->observer.added(tree->observer.context, &entry->cgroup);
 }
 
-/* True if inotify will tell of any further change. The watch comes first, so that none is missed. */
+/* True if inotify will tell of any further change. The watch comes first, so that none is missed.
+ */
 static bool visit(struct entry *entry, int hierarchy)
 {
     struct directory *directory = &entry->directories[hierarchy];

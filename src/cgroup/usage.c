@@ -32,18 +32,18 @@ struct meter {
 struct reading {
     struct entry *entry;
     struct meter *meter;
-    bool first;          /* the meter was not read in the last sample */
-    bool everything;     /* something wrote to the cgroup, so read every file, but keep none open */
-    int64_t since_ns;    /* when the baselines were taken */
-    unsigned done;       /* groups that were read */
-    unsigned excused;    /* groups that failed, whose last figures stand */
+    bool first;       /* the meter was not read in the last sample */
+    bool everything;  /* something wrote to the cgroup, so read every file, but keep none open */
+    int64_t since_ns; /* when the baselines were taken */
+    unsigned done;    /* groups that were read */
+    unsigned excused; /* groups that failed, whose last figures stand */
     char text[TEXT_SIZE];
 };
 
 static const enum controller controller_of[GROUP_COUNT] = {
-    [GROUP_CPU] = CONTROLLER_CPUACCT,       [GROUP_MODES] = CONTROLLER_CPUACCT,
-    [GROUP_THROTTLE] = CONTROLLER_CPU,      [GROUP_PRESSURE] = CONTROLLER_UNIFIED,
-    [GROUP_MEMORY] = CONTROLLER_MEMORY,     [GROUP_MEMORY_DETAIL] = CONTROLLER_MEMORY,
+    [GROUP_CPU] = CONTROLLER_CPUACCT,        [GROUP_MODES] = CONTROLLER_CPUACCT,
+    [GROUP_THROTTLE] = CONTROLLER_CPU,       [GROUP_PRESSURE] = CONTROLLER_UNIFIED,
+    [GROUP_MEMORY] = CONTROLLER_MEMORY,      [GROUP_MEMORY_DETAIL] = CONTROLLER_MEMORY,
     [GROUP_MEMORY_PEAK] = CONTROLLER_MEMORY, [GROUP_OOM] = CONTROLLER_MEMORY,
 };
 
@@ -116,7 +116,8 @@ static uint32_t newborn_pass(const struct reading *reading, int source)
     return entry->tree->pass - born_pass <= (reading->first ? 1U : 0U) ? born_pass : 0;
 }
 
-/* A group whose directory is another than last time starts from 0, or else from its next reading. */
+/* A group whose directory is another than last time starts from 0, or else from its next reading.
+ */
 static void follow_source(struct reading *reading, enum group group)
 {
     struct entry *entry = reading->entry;
@@ -191,8 +192,9 @@ static bool take_census(struct reading *reading)
 
     if (!meter->census)
         meter->census = census_new();
-    bool taken = entry_list_processes(reading->entry, pids, CGROUP_MAX_PROCESSES, &count) &&
-                 census_take(meter->census, reading->entry->tree->root, pids, count, meter->metrics);
+    bool taken =
+        entry_list_processes(reading->entry, pids, CGROUP_MAX_PROCESSES, &count) &&
+        census_take(meter->census, reading->entry->tree->root, pids, count, meter->metrics);
     if (taken && (count > 0) != reading->entry->populated)
         reading->entry->populated_due = true;
     free(pids);
@@ -259,6 +261,13 @@ static count_t advance(count_t *baseline, count_t reading)
     return reading > before ? reading - before : 0;
 }
 
+static bool has_own_oom_kills(const struct entry *entry)
+{
+    int hierarchy = entry_hierarchy(entry, CONTROLLER_MEMORY);
+
+    return hierarchy != NO_HIERARCHY && !mounts_is_v2(&entry->tree->mounts, hierarchy);
+}
+
 static void end(struct reading *reading, enum group leader, int64_t now_ns,
                 struct cgroup_usage *usage)
 {
@@ -271,6 +280,7 @@ static void end(struct reading *reading, enum group leader, int64_t now_ns,
         usage->growth[counter] = advance(&meter->baselines[counter], meter->metrics[counter]);
     usage->elapsed_ns = excused ? 0 : now_ns - reading->since_ns;
     usage->from_processes = meter->sources[GROUP_CPU] == FROM_PROCESSES;
+    usage->own_oom_kills_only = has_own_oom_kills(entry);
     usage->settling = entry->tree->pass > 1 && (reading->first || entry->renewed || excused);
     meter->read_ns = excused ? reading->since_ns : now_ns;
     meter->pass = entry->tree->pass;
@@ -326,7 +336,8 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
         if (!is_read_only_when_busy(group))
             continue;
         /* A file that the kernel lacks comes back only with a write that inotify sees. */
-        if (reading.everything || (may_have_changed[group] && !(reading.meter->failed & 1U << group)))
+        if (reading.everything ||
+            (may_have_changed[group] && !(reading.meter->failed & 1U << group)))
             read_group(&reading, group);
         if (reading.everything && !may_have_changed[group])
             close_file(entry, group);
@@ -334,14 +345,21 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
     end(&reading, GROUP_CPU, now_ns, usage);
 }
 
-void cgroup_measure_throttling(struct cgroup *cgroup, bool running, struct cgroup_usage *usage)
+bool cgroup_measure_inner(struct cgroup *cgroup, bool running, struct cgroup_usage *usage)
 {
     struct entry *entry = entry_of(cgroup);
+    bool has_quota = cgroup_settings(cgroup)->quota_millicores != 0;
+    bool has_oom_kills = has_own_oom_kills(entry);
     struct reading reading;
 
+    if (!has_quota && !has_oom_kills)
+        return false;
     begin(&reading, entry);
-    if (running || reading.everything)
+    if (reading.everything || (running && has_quota))
         read_group(&reading, GROUP_THROTTLE);
+    if (has_oom_kills && (reading.everything || entry->tree->survey.oom_possible))
+        read_group(&reading, GROUP_OOM);
     usage->running = running;
     end(&reading, GROUP_THROTTLE, entry->tree->now_ns(), usage);
+    return true;
 }

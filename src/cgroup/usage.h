@@ -16,6 +16,7 @@ struct cgroup_usage {
     int64_t elapsed_ns; /* in which it rose; 0 if the reading failed, and will be made up for */
     bool running;       /* now or very lately */
     bool from_processes;
+    bool own_oom_kills_only; /* v1 leaves out those in the cgroups below */
     bool settling; /* it is being made or removed, so what it lacks says nothing lasting */
 };
 
@@ -24,5 +25,8 @@ void cgroup_survey(struct cgroup_tree *tree, size_t cpu_count);
 
 void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage);
 
-/* Only the quota's counters, for a cgroup inside one that was measured and found running or not. */
-void cgroup_measure_throttling(struct cgroup *cgroup, bool running, struct cgroup_usage *usage);
+/*
+ * For a cgroup inside one that was measured, and found running or not: only the counters that the
+ * kernel does not sum upward. False if it has none.
+ */
+bool cgroup_measure_inner(struct cgroup *cgroup, bool running, struct cgroup_usage *usage);

@@ -57,8 +57,8 @@ bool watch_add(struct entry *entry, int hierarchy)
     if (!text_format(path, sizeof path, "%s%s", tree->root->path, below))
         return false;
 
-    struct directory key = {
-        .watch = inotify_add_watch(tree->inotify_fd, path, ARRIVED | DEPARTED | IN_MODIFY | IN_ATTRIB)};
+    struct directory key = {.watch = inotify_add_watch(tree->inotify_fd, path,
+                                                       ARRIVED | DEPARTED | IN_MODIFY | IN_ATTRIB)};
     /* A renamed directory has the watch of its old name until that is forgotten. */
     if (key.watch <= 0 || mem_find(&key, &tree->by_watch, compare_watches))
         return false;

@@ -22,7 +22,10 @@ struct inventory *inventory_new(const struct inventory_options *options)
         struct runtime_slot *slot = &inventory->slots[i];
 
         slot->runtime = runtimes[i];
-        slot->context = (struct runtime_context){options->root, options->sources, options->config, NULL};
+        slot->context = (struct runtime_context){.root = options->root,
+                                                 .sources = options->sources,
+                                                 .config = options->config,
+                                                 .total_mhz = UNKNOWN};
         if (slot->runtime->open)
             slot->context.state = slot->runtime->open(&slot->context);
         inventory->slot_of[slot->runtime->kind] = slot;
@@ -110,6 +113,7 @@ static void inspect(struct alloc *alloc)
     struct task *task;
 
     alloc->is_sum = !alloc->workload.cgroup;
+    alloc->has_running_task = false;
     alloc->accounted = alloc->workload.cgroup && cgroup_is_accounted(alloc->workload.cgroup);
     alloc->description_due |= settings_changed(&alloc->workload);
     find_hosts(alloc, &alloc->workload);
@@ -122,6 +126,7 @@ static void inspect(struct alloc *alloc)
         alloc->accounted |= workload->cgroup && cgroup_is_accounted(workload->cgroup);
         alloc->description_due |= settings_changed(workload) || running != workload->running;
         workload->running = running;
+        alloc->has_running_task |= running;
         if (!task->inside)
             find_hosts(alloc, workload);
     }
@@ -147,18 +152,20 @@ static void refresh_runtimes(struct inventory *inventory)
     }
 }
 
-static void describe_due(struct inventory *inventory)
+void inventory_describe(struct inventory *inventory, double node_total_mhz)
 {
     struct alloc *alloc;
 
+    for (size_t i = 0; i < inventory->slot_count; i++)
+        inventory->slots[i].context.total_mhz = node_total_mhz;
     TAILQ_FOREACH (alloc, &inventory->allocs, order) {
         const struct runtime_slot *slot = inventory->slot_of[alloc->runtime->kind];
 
         alloc->hidden = alloc->held_back || alloc->has_held_another || !alloc->accounted;
         alloc->is_new = false;
-        alloc->description_due |= (slot && slot->news) ||
-                                  (alloc->incomplete &&
-                                   inventory->now_ns >= alloc->description_retry.due_ns);
+        alloc->description_due |=
+            (slot && slot->news) ||
+            (alloc->incomplete && inventory->now_ns >= alloc->description_retry.due_ns);
         if (alloc->description_due && !alloc->hidden)
             describe_alloc(inventory, alloc);
     }
@@ -181,7 +188,6 @@ void inventory_update(struct inventory *inventory)
     adopt_containers(inventory, &inventory->arrivals);
     claims_sweep(inventory);
     refresh_runtimes(inventory);
-    describe_due(inventory);
     inventory->started = true;
 }
 

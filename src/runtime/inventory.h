@@ -40,22 +40,42 @@ struct retry {
 struct alloc {
     struct workload workload;
     const struct runtime *runtime;
-    uid_t user; /* who could have made it up; 0 outside delegated directories */
+    uid_t user;            /* who could have made it up; 0 outside delegated directories */
     char *job, *namespace; /* raw; NULL for none */
     int64_t born_ns;
-    bool hidden;       /* it is no allocation after all, or may turn out to be none */
-    bool is_sum;       /* no one cgroup holds all of it */
+    bool hidden; /* it is no allocation after all, or may turn out to be none */
+    bool is_sum; /* no one cgroup holds all of it */
+    bool has_running_task;
     bool in_own_total; /* see struct description */
     unsigned revision; /* grows when its names, tasks or cgroups change */
     TAILQ_HEAD(, task) tasks;
     size_t task_count;
     TAILQ_ENTRY(alloc) order;
 
-    bool is_new, accounted, held_back, has_held_another, adoption_settled, description_due, incomplete;
+    bool is_new, accounted, held_back, has_held_another, adoption_settled, description_due,
+        incomplete;
     struct retry adoption_retry, description_retry;
 };
 
 TAILQ_HEAD(alloc_list, alloc);
+
+/* Where its limits are: crun keeps them in a child of the container's cgroup. NULL for a sum. */
+static inline struct cgroup *workload_body(const struct workload *workload)
+{
+    struct cgroup *cgroup = workload->cgroup;
+    struct cgroup *body = cgroup && !LIST_EMPTY(&cgroup->children) && workload->maker->container
+                              ? cgroup_child(cgroup, "container")
+                              : NULL;
+
+    return body ? body : cgroup;
+}
+
+/* A finished task's cgroup stays, but its limits and CPUs no longer say what the allocation's are.
+ */
+static inline bool task_binds_alloc(const struct task *task)
+{
+    return task->workload.running || !task->alloc->has_running_task;
+}
 
 struct inventory_options {
     const struct sysroot *root;
@@ -73,8 +93,11 @@ struct inventory;
 struct inventory *inventory_new(const struct inventory_options *options);
 void inventory_free(struct inventory *inventory);
 
-/* Refreshes the cgroup tree, and everything that follows from it. */
+/* Each sample calls both: the first finds the workloads, the second names them. */
 void inventory_update(struct inventory *inventory);
+void inventory_describe(struct inventory *inventory, double node_total_mhz);
+
+bool inventory_is_task(const struct cgroup *cgroup);
 
 /* Oldest first. */
 const struct alloc_list *inventory_allocs(const struct inventory *inventory);

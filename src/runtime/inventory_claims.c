@@ -47,7 +47,8 @@ static int compare_tasks(const void *a, const void *b)
     return compare_ids(&x->workload, &y->workload);
 }
 
-/* Finds the workload with the key's id, or with "vacant" the first that has no cgroup of its own. */
+/* Finds the workload with the key's id, or with "vacant" the first that has no cgroup of its own.
+ */
 static void *find_namesake(struct workload *key, bool vacant, void *const *tree,
                            int (*compare)(const void *, const void *))
 {
@@ -94,7 +95,8 @@ static struct task *obtain_task(struct inventory *inventory, struct alloc *alloc
                                 bool vacant)
 {
     struct task key = {.workload.id = (char *)id, .alloc = alloc};
-    struct task *task = find_namesake(&key.workload, vacant, &inventory->tasks_by_id, compare_tasks);
+    struct task *task =
+        find_namesake(&key.workload, vacant, &inventory->tasks_by_id, compare_tasks);
 
     if (task || key.workload.namesake == INVENTORY_MAX_NAMESAKES)
         return task;
@@ -169,6 +171,11 @@ struct alloc *claims_alloc_at(const struct cgroup *cgroup)
     const struct tag *tag = governing_tag(cgroup);
 
     return tag ? tag->alloc : NULL;
+}
+
+bool inventory_is_task(const struct cgroup *cgroup)
+{
+    return cgroup->tag && ((const struct tag *)cgroup->tag)->task;
 }
 
 static struct runtime_slot *ask_everyone(struct inventory *inventory, const struct cgroup *cgroup,
@@ -285,7 +292,9 @@ void claims_adopt(struct inventory *inventory, struct alloc *container,
     struct tag *tag = cgroup->tag;
 
     unbind_cgroup(cgroup);
-    tag->role = CLAIM_TASK;
+    *tag = (struct tag){.role = claim->role};
+    if (claim->role == CLAIM_IGNORE)
+        return;
     tag->alloc = obtain_alloc(inventory, scheduler, cgroup, claim->alloc_id, false);
     tag->task = obtain_task(inventory, tag->alloc, claim->task_id, false);
     bind_cgroup(cgroup, container->runtime);

@@ -76,6 +76,7 @@ struct runtime_context {
     struct sources *sources;
     const struct config *config; /* the current one, during the call */
     void *state;                 /* what open() returned */
+    double total_mhz;            /* the node's, for describe(); NAN if unknown */
 };
 
 enum adoption {
@@ -124,7 +125,8 @@ struct runtime {
     bool (*starting)(void *state);
 
     /*
-     * Says whether a lone container is one of this scheduler's tasks, and if so fills the claim.
+     * Says whether a lone container is one of this scheduler's tasks, and if so fills the claim:
+     * CLAIM_TASK, or CLAIM_IGNORE for a helper of the scheduler's.
      * Asked only while the runtime has a home, and never about a delegated cgroup.
      */
     enum adoption (*adopt)(const struct runtime_context *context, struct cgroup *container,

@@ -43,7 +43,8 @@ static int64_t observed_from(const struct account *account, const struct period 
         return period->from_ns;
     double busy_ns = 1e6 * ratio_of(grown(tally, METRIC_CPU_US), period->node_millicores);
     double age_ns = fmax(fmax((double)(period->until_ns - account->born_ns), busy_ns), 1);
-    return period->until_ns - (int64_t)at_most(age_ns, (double)(period->until_ns - period->from_ns));
+    return period->until_ns -
+           (int64_t)at_most(age_ns, (double)(period->until_ns - period->from_ns));
 }
 
 /* What a part lacks while it comes or goes is no reason to forget five minutes. */
@@ -69,7 +70,8 @@ void account_record_delays(struct account *account, const struct period *period,
 
     double throttled = series_sum(&history[HISTORY_THROTTLED_PERIODS]);
     *throttled_5min =
-        throttled == 0 ? 0 : at_most(percent_of(throttled, series_sum(&history[HISTORY_PERIODS])), 100);
+        throttled == 0 ? 0
+                       : at_most(percent_of(throttled, series_sum(&history[HISTORY_PERIODS])), 100);
     *wait_5min = at_most(series_per_second(&history[HISTORY_WAIT_PERCENT_SECONDS]), 100);
 }
 
@@ -108,14 +110,18 @@ struct rate {
 static struct rate record_rate(struct account *account, const struct period *period,
                                const struct tally *tally, bool in_mhz)
 {
-    struct series *sums = &account->history[in_mhz ? HISTORY_MHZ_SECONDS : HISTORY_MILLICORE_SECONDS];
+    struct series *sums =
+        &account->history[in_mhz ? HISTORY_MHZ_SECONDS : HISTORY_MILLICORE_SECONDS];
     struct series *peaks = &account->history[in_mhz ? HISTORY_PEAK_MHZ : HISTORY_PEAK_MILLICORES];
     double ceiling = in_mhz ? period->node_mhz : period->node_millicores;
-    double amount = in_mhz ? tally->figures[FIGURE_MHZ_SECONDS] : grown(tally, METRIC_CPU_US) / 1000;
-    struct rate rate = {at_most(tally->figures[in_mhz ? FIGURE_MHZ : FIGURE_MILLICORES], ceiling), 0, 0};
+    double amount =
+        in_mhz ? tally->figures[FIGURE_MHZ_SECONDS] : grown(tally, METRIC_CPU_US) / 1000;
+    struct rate rate = {at_most(tally->figures[in_mhz ? FIGURE_MHZ : FIGURE_MILLICORES], ceiling),
+                        0, 0};
     int64_t from_ns = observed_from(account, period, tally);
 
-    remember(sums, from_ns, period, tally, tally->spoiled_counters & 1U << METRIC_CPU_US ? UNKNOWN : amount);
+    remember(sums, from_ns, period, tally,
+             tally->spoiled_counters & 1U << METRIC_CPU_US ? UNKNOWN : amount);
     series_raise(peaks, from_ns, period->until_ns, rate.now);
     if (!account->has_sample)
         return (struct rate){UNKNOWN, UNKNOWN, UNKNOWN};
@@ -154,9 +160,11 @@ static void record_cpu(struct account *account, const struct period *period, str
     usage->cpu_reserved_mhz = gauge_of(figures[FIGURE_RESERVED_MHZ]);
     usage->cpu_reserved_millicores = gauge_of(figures[FIGURE_RESERVED_MILLICORES]);
     usage->cpu_of_reserved_percent = gauge_of(
-        isnan(of_reserved) ? percent_of(millicores.mean, figures[FIGURE_RESERVED_MILLICORES]) : of_reserved);
+        isnan(of_reserved) ? percent_of(millicores.mean, figures[FIGURE_RESERVED_MILLICORES])
+                           : of_reserved);
     usage->cpu_limit_millicores = limit_gauge(figures[FIGURE_LIMIT_MILLICORES]);
-    usage->cpu_of_limit_percent = gauge_of(percent_of(millicores.mean, figures[FIGURE_LIMIT_MILLICORES]));
+    usage->cpu_of_limit_percent =
+        gauge_of(percent_of(millicores.mean, figures[FIGURE_LIMIT_MILLICORES]));
 }
 
 static gauge_t rate_gauge(const struct account *account, double rate)
@@ -178,7 +186,8 @@ void account_record(struct account *account, const struct period *period, struct
 
     /* The peak of a sum is the highest that was seen, and no less than any one part's. */
     bool has_peak = !isnan(figures[FIGURE_PEAK_MIB]) && !isnan(figures[FIGURE_USAGE_MIB]);
-    account->peak_mib = fmax(account->peak_mib, fmax(figures[FIGURE_PEAK_MIB], figures[FIGURE_USAGE_MIB]));
+    account->peak_mib =
+        fmax(account->peak_mib, fmax(figures[FIGURE_PEAK_MIB], figures[FIGURE_USAGE_MIB]));
     usage->mem_peak_mib = has_peak ? gauge_of(ceil(account->peak_mib)) : GAUGE_ABSENT;
     usage->mem_usage_mib = gauge_of(ceil(figures[FIGURE_USAGE_MIB]));
     usage->mem_working_set_mib = gauge_of(ceil(figures[FIGURE_WORKING_SET_MIB]));

@@ -1,4 +1,5 @@
-/* Raises and clears alarms, with a hold time and hysteresis. Only subjects in trouble take memory. */
+/* Raises and clears alarms, with a hold time and hysteresis. Only subjects in trouble take memory.
+ */
 #pragma once
 
 #include "sampler/sampler.h"
@@ -10,8 +11,8 @@ struct alarm_input {
     enum alarm_type type;
     uint32_t subject_index;
     const char *subject;
-    double value;  /* NAN leaves the alarm as it is */
-    bool excused;  /* the value does not count against the subject */
+    double value; /* NAN leaves the alarm as it is */
+    bool excused; /* the value does not count against the subject */
 };
 
 struct alarms *alarms_new(event_fn *on_event, void *context);

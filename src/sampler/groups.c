@@ -9,7 +9,7 @@
 struct group {
     struct account account;
     const char *name;
-    uid_t user; /* each user's rootless containers have jobs of their own */
+    uid_t user;                /* each user's rootless containers have jobs of their own */
     struct waiting_room *room; /* while it is empty */
     int64_t emptied_ns;
     TAILQ_ENTRY(group) waiting;

@@ -25,7 +25,8 @@ void groups_init(struct groups *groups);
 /* Once every allocation has left. */
 void groups_free(struct groups *groups);
 
-/* Puts the allocation in the job of that printable name. A job that it leaves empty goes at once. */
+/* Puts the allocation in the job of that printable name. A job that it leaves empty goes at once.
+ */
 void groups_join(struct groups *groups, struct account *member, const struct alloc *alloc,
                  const char *job, int64_t now_ns);
 /* Without "linger", a job that it leaves empty goes at once. */

@@ -142,7 +142,8 @@ static void enter(struct ledger *ledger, struct account *account, uint32_t paren
     if (!is_listed(&account->listing))
         account->listed_ns = ledger->now_ns;
     short_id(account->workload, mark);
-    roster_enter(parent ? &ledger->tasks : &ledger->allocs, &account->listing, parent, key, name, mark);
+    roster_enter(parent ? &ledger->tasks : &ledger->allocs, &account->listing, parent, key, name,
+                 mark);
 }
 
 static void update_task(struct ledger *ledger, struct account *parent, struct task *task)
@@ -252,7 +253,8 @@ void ledger_update(struct ledger *ledger, const struct alloc_list *allocs,
                    const struct sampling_config *config)
 {
     ledger->dropped = 0;
-    admit(ledger, allocs, config, true, admit(ledger, allocs, config, false, config->max_allocations));
+    admit(ledger, allocs, config, true,
+          admit(ledger, allocs, config, false, config->max_allocations));
     groups_expire(&ledger->groups, ledger->now_ns);
     roster_sort(&ledger->allocs);
     roster_sort(&ledger->tasks);

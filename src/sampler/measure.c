@@ -17,7 +17,8 @@ static double mib_of(const struct cgroup_usage *usage, enum metric metric)
 /* The share of the elapsed time, where 1 is all of it. */
 static double share_of(const struct cgroup_usage *usage, enum metric counter_us)
 {
-    return ratio_of(value_of(usage->growth[counter_us]) * (double)NS_PER_US, (double)usage->elapsed_ns);
+    return ratio_of(value_of(usage->growth[counter_us]) * (double)NS_PER_US,
+                    (double)usage->elapsed_ns);
 }
 
 static void take_counters(struct tally *tally, const struct cgroup_usage *usage)
@@ -46,7 +47,8 @@ static double tighter(double limit, double other)
     return limit == 0 || (other != 0 && other < limit) ? other : limit;
 }
 
-static void take_limits(struct tally *tally, struct cgroup *cgroup, const struct cgroup_usage *usage)
+static void take_limits(struct tally *tally, struct cgroup *cgroup,
+                        const struct cgroup_usage *usage)
 {
     double millicores = 0;
     double mib = limit_mib_of(usage->metrics[METRIC_INHERITED_LIMIT_BYTES]);

@@ -71,7 +71,8 @@ void draft_node(struct draft *draft)
     size_t count = node->numa_count;
     struct cpu_row *cpus = draft_table(draft, TABLE_CPU, node->cpu_count, sizeof *cpus);
     struct numa_row *nodes = draft_table(draft, TABLE_NUMA, count, sizeof *nodes);
-    struct distance_row *distances = draft_table(draft, TABLE_DISTANCE, count * count, sizeof *distances);
+    struct distance_row *distances =
+        draft_table(draft, TABLE_DISTANCE, count * count, sizeof *distances);
 
     draft_scalars(draft);
     for (size_t i = 0; i < node->cpu_count; i++)

@@ -86,7 +86,8 @@ static const struct placement *placement_of_list(struct placements *placements, 
         if (placements->node->cpu_count)
             cpuset_intersect(&cpus, &placements->node->online);
         /* When all its CPUs go offline, the kernel lets it run elsewhere. */
-        known->placement = cpuset_count(&cpus) ? place_on(placements, &cpus) : placements->everywhere;
+        known->placement =
+            cpuset_count(&cpus) ? place_on(placements, &cpus) : placements->everywhere;
     }
     mem_insert(known, &placements->by_text, compare_texts);
     return &known->placement;
@@ -144,8 +145,10 @@ const struct placement *placement_of_alloc(struct placements *placements, const 
 struct reservation reservation_at(struct reservation reserved, const struct placement *placement)
 {
     if (isnan(reserved.mhz))
-        reserved.mhz = reserved.millicores == 0 ? 0 : reserved.millicores * placement->clock_mhz / 1000;
+        reserved.mhz =
+            reserved.millicores == 0 ? 0 : reserved.millicores * placement->clock_mhz / 1000;
     if (isnan(reserved.millicores))
-        reserved.millicores = reserved.mhz == 0 ? 0 : 1000 * ratio_of(reserved.mhz, placement->clock_mhz);
+        reserved.millicores =
+            reserved.mhz == 0 ? 0 : 1000 * ratio_of(reserved.mhz, placement->clock_mhz);
     return reserved;
 }

@@ -1,4 +1,5 @@
-/* The CPUs that a workload may run on, and so the clock that its time is worth. Lasts one sample. */
+/* The CPUs that a workload may run on, and so the clock that its time is worth. Lasts one sample.
+ */
 #pragma once
 
 #include "runtime/inventory.h"
@@ -16,7 +17,8 @@ void placements_free(struct placements *placements);
 
 const struct placement *placement_of_node(struct placements *placements);
 const struct placement *placement_of_task(struct placements *placements, const struct task *task);
-const struct placement *placement_of_alloc(struct placements *placements, const struct alloc *alloc);
+const struct placement *placement_of_alloc(struct placements *placements,
+                                           const struct alloc *alloc);
 
 /* Fills in whichever of MHz and millicores the runtime did not give. */
 struct reservation reservation_at(struct reservation reserved, const struct placement *placement);

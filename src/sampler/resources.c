@@ -35,10 +35,10 @@ static void sum_reservations(struct draft *draft, const struct inventory *invent
         bool needs_clock = reserved.mhz > 0 || reserved.millicores > 0;
 
         if (!alloc->hidden && !alloc->in_own_total)
-            add_reservation(allocated,
-                            reservation_at(reserved, needs_clock
-                                                         ? placement_of_alloc(draft->placements, alloc)
-                                                         : everywhere));
+            add_reservation(
+                allocated,
+                reservation_at(reserved, needs_clock ? placement_of_alloc(draft->placements, alloc)
+                                                     : everywhere));
     }
 }
 
@@ -59,7 +59,8 @@ void draft_resources(struct draft *draft, const struct inventory *inventory,
     sum_reservations(draft, inventory, allocated);
     for (enum resource i = 0; i < RESOURCE_COUNT; i++) {
         const struct node_resource *has = &draft->node->resources[i];
-        double percent = has->usable == 0 ? 0 * allocated[i] : percent_of(allocated[i], has->usable);
+        double percent =
+            has->usable == 0 ? 0 * allocated[i] : percent_of(allocated[i], has->usable);
 
         series_add(&history->sums[i], period->from_ns, period->until_ns, has->used * seconds);
         series_raise(&history->peaks[i], period->from_ns, period->until_ns, has->used);
@@ -75,10 +76,11 @@ void draft_resources(struct draft *draft, const struct inventory *inventory,
             .used = used_gauge(i, has->used),
             .used_percent = gauge_of(percent_of(has->used, has->total)),
             .used_5min = used_gauge(i, series_per_second(&history->sums[i])),
-            .used_peak = isnan(has->used) ? GAUGE_ABSENT : used_gauge(i, series_peak(&history->peaks[i])),
+            .used_peak =
+                isnan(has->used) ? GAUGE_ABSENT : used_gauge(i, series_peak(&history->peaks[i])),
         };
-        alarms_observe(draft->alarms,
-                       &(struct alarm_input){ALARM_ALLOCATED, i + 1, resources[i].name, percent, false});
+        alarms_observe(draft->alarms, &(struct alarm_input){ALARM_ALLOCATED, i + 1,
+                                                            resources[i].name, percent, false});
     }
 }
 

@@ -97,8 +97,8 @@ static gauge_t measured_groups(const struct usage *usage, const struct tally *ta
         {MEASURED_THROTTLING, usage->cpu_periods != COUNT_ABSENT},
         {MEASURED_PRESSURE, usage->cpu_wait_time_us != COUNT_ABSENT},
         {MEASURED_MEMORY, usage->mem_usage_mib != GAUGE_ABSENT},
-        {MEASURED_CPU_RESERVATION, usage->cpu_reserved_mhz != GAUGE_ABSENT ||
-                                       usage->cpu_reserved_millicores != GAUGE_ABSENT},
+        {MEASURED_CPU_RESERVATION,
+         usage->cpu_reserved_mhz != GAUGE_ABSENT || usage->cpu_reserved_millicores != GAUGE_ABSENT},
         {MEASURED_MEM_RESERVATION, usage->mem_reserved_mib != GAUGE_ABSENT},
         {MEASURED_FROM_PROCESSES, tally->from_processes && usage->cpu_time_us != COUNT_ABSENT},
     };
@@ -110,7 +110,8 @@ static gauge_t measured_groups(const struct usage *usage, const struct tally *ta
     return bits;
 }
 
-static void watch_alloc(struct draft *draft, const struct workload_row *row, const struct tally *tally)
+static void watch_alloc(struct draft *draft, const struct workload_row *row,
+                        const struct tally *tally)
 {
     const double *figures = tally->figures;
     double throttled = figures[FIGURE_THROTTLED_PERCENT];
@@ -128,10 +129,10 @@ static void watch_alloc(struct draft *draft, const struct workload_row *row, con
 
     for (size_t i = 0; i < LENGTH(checks); i++)
         if (checks[i].applies)
-            alarms_observe(draft->alarms,
-                           &(struct alarm_input){checks[i].type, row->index.first, row->name,
-                                                 checks[i].value,
-                                                 checks[i].type == ALARM_WAITING && throttled >= 0.5});
+            alarms_observe(
+                draft->alarms,
+                &(struct alarm_input){checks[i].type, row->index.first, row->name, checks[i].value,
+                                      checks[i].type == ALARM_WAITING && throttled >= 0.5});
 
     count_t kills = tally->growth[METRIC_OOM_KILLS];
     if (kills != COUNT_ABSENT && kills > 0 && row->usage.mem_oom_kills != COUNT_ABSENT) {
@@ -155,8 +156,10 @@ static void write_row(struct draft *draft, const struct account *account, const 
     row->kind = account->kind;
     row->job_index = is_alloc ? account->parent->listing.index.first : GAUGE_ABSENT;
     row->parts = account->table == TABLE_TASK ? GAUGE_ABSENT : (gauge_t)parts;
-    row->disk_reserved_mib = is_alloc ? gauge_of(account->workload->reserved.disk_mib) : GAUGE_ABSENT;
-    row->age_seconds = gauge_of(floor((double)(draft->period.until_ns - account->born_ns) / (double)NS_PER_S));
+    row->disk_reserved_mib =
+        is_alloc ? gauge_of(account->workload->reserved.disk_mib) : GAUGE_ABSENT;
+    row->age_seconds =
+        gauge_of(floor((double)(draft->period.until_ns - account->born_ns) / (double)NS_PER_S));
     row->measured = measured_groups(&row->usage, tally);
     row->discontinuity_ns = account->listed_ns;
     if (is_alloc)
@@ -178,8 +181,8 @@ static void take_reservation(struct tally *tally, struct reservation reserved)
     tally->figures[FIGURE_RESERVED_MHZ] = reserved.mhz;
     tally->figures[FIGURE_RESERVED_MILLICORES] = reserved.millicores;
     tally->figures[FIGURE_RESERVED_MIB] = reserved.memory_mib;
-    tally->spoiled_figures &= ~(1U << FIGURE_RESERVED_MHZ | 1U << FIGURE_RESERVED_MILLICORES |
-                                1U << FIGURE_RESERVED_MIB);
+    tally->spoiled_figures &=
+        ~(1U << FIGURE_RESERVED_MHZ | 1U << FIGURE_RESERVED_MILLICORES | 1U << FIGURE_RESERVED_MIB);
 }
 
 static void roll_up(struct rollup *rollup, struct account *account, struct subtotal *subtotal)

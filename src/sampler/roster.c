@@ -12,12 +12,8 @@
 
 static int compare_indexes(const void *a, const void *b)
 {
-    const struct row_index *x = &((const struct listing *)a)->index;
-    const struct row_index *y = &((const struct listing *)b)->index;
-
-    if (x->first != y->first)
-        return x->first < y->first ? -1 : 1;
-    return (x->second > y->second) - (x->second < y->second);
+    return row_index_compare(&((const struct listing *)a)->index,
+                             &((const struct listing *)b)->index);
 }
 
 static int compare_names(const void *a, const void *b)
@@ -77,7 +73,8 @@ static void take_name(struct roster *roster, struct listing *listing, const char
 
     text_format(name, sizeof name, "%s", wanted);
     for (unsigned attempt = 0;
-         !clear_place(roster, listing, mem_find(&key, &roster->by_name, compare_names)); attempt++) {
+         !clear_place(roster, listing, mem_find(&key, &roster->by_name, compare_names));
+         attempt++) {
         char suffix[SUFFIX_SIZE];
 
         /* Marks can be equal too, where ids share their start; indexes can't. */
@@ -86,7 +83,8 @@ static void take_name(struct roster *roster, struct listing *listing, const char
         else
             text_format(suffix, sizeof suffix, "#%.36s-%u", mark,
                         listing->index.first + listing->index.second + attempt - 1);
-        text_format(name, sizeof name, "%.*s%s", (int)(NAME_SIZE - 1 - strlen(suffix)), wanted, suffix);
+        text_format(name, sizeof name, "%.*s%s", (int)(NAME_SIZE - 1 - strlen(suffix)), wanted,
+                    suffix);
     }
     listing->name = mem_strdup(name);
     listing->wanted = strcmp(name, wanted) == 0 ? NULL : mem_strdup(wanted);

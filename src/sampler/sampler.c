@@ -93,7 +93,8 @@ static const struct node_state *take_stock(struct sampler *sampler, int64_t now_
     const struct node_state *node =
         node_sample(sampler->node, &sampler->config.node, &inputs, sampler->options.now_ns());
     inventory_describe(sampler->inventory, node->resources[RESOURCE_COMPUTE].total);
-    ledger_update(&sampler->ledger, inventory_allocs(sampler->inventory), &sampler->config.sampling);
+    ledger_update(&sampler->ledger, inventory_allocs(sampler->inventory),
+                  &sampler->config.sampling);
     cgroup_survey(inventory_tree(sampler->inventory), node->cpu_count);
     return node;
 }
@@ -119,8 +120,9 @@ static void report_limits(struct sampler *sampler, bool short_of_descriptors)
     size_t left_out = inventory_left_out(sampler->inventory);
 
     if (short_of_descriptors)
-        source_report(sources, SOURCE_LIMITS, SOURCE_FAILED,
-                      "out of file descriptors, so samples are skipped; raise the limit (LimitNOFILE)");
+        source_report(
+            sources, SOURCE_LIMITS, SOURCE_FAILED,
+            "out of file descriptors, so samples are skipped; raise the limit (LimitNOFILE)");
     else if (sampler->ledger.dropped)
         source_report(sources, SOURCE_LIMITS, SOURCE_FAILED,
                       "%zu allocations have no row, past the cap of %u; raise "
@@ -129,7 +131,8 @@ static void report_limits(struct sampler *sampler, bool short_of_descriptors)
     else if (left_out)
         source_report(sources, SOURCE_LIMITS, SOURCE_FAILED,
                       "%zu cgroups are left out, being too many, too deep or too long in name; "
-                      "look for what makes them", left_out);
+                      "look for what makes them",
+                      left_out);
     else
         source_report(sources, SOURCE_LIMITS, SOURCE_OK, "nothing is left out");
 }
@@ -180,6 +183,7 @@ const struct snapshot *sampler_sample(struct sampler *sampler)
     snapshot->samples = ++sampler->samples;
     snapshot->allocs_dropped = (gauge_t)sampler->ledger.dropped;
     snapshot->allocs_changed_ns = sampler->allocs_changed_ns;
-    snapshot->sample_cpu_us = gauge_of((double)(clock_thread_cpu_ns() - cpu_before_ns) / (double)NS_PER_US);
+    snapshot->sample_cpu_us =
+        gauge_of((double)(clock_thread_cpu_ns() - cpu_before_ns) / (double)NS_PER_US);
     return snapshot;
 }

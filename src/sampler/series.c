@@ -35,7 +35,8 @@ static void advance(struct series *series, int64_t from_ns, int64_t until_ns, bo
     if (is_empty(series))
         series->since_ns = from_ns;
     series->until_ns = until_ns;
-    for (int64_t number = open; series->buckets && number > last && number > open - BUCKETS; number--)
+    for (int64_t number = open; series->buckets && number > last && number > open - BUCKETS;
+         number--)
         *bucket(series, number) = 0;
     if (series->buckets && open > last && !needs_buckets && series_peak(series) == 0) {
         free(series->buckets);
@@ -55,8 +56,8 @@ void series_add(struct series *series, int64_t from_ns, int64_t until_ns, double
 
     int64_t open = until_ns / BUCKET_NS;
     double per_ns = amount / (double)(until_ns - from_ns);
-    for (int64_t number = open; amount > 0 && number >= from_ns / BUCKET_NS && number > open - BUCKETS;
-         number--) {
+    for (int64_t number = open;
+         amount > 0 && number >= from_ns / BUCKET_NS && number > open - BUCKETS; number--) {
         int64_t start_ns = number * BUCKET_NS > from_ns ? number * BUCKET_NS : from_ns;
         int64_t end_ns = number == open ? until_ns : (number + 1) * BUCKET_NS;
 

@@ -25,6 +25,13 @@ struct row_index {
     uint32_t first, second; /* the second is 0 in a table with one index */
 };
 
+static inline int row_index_compare(const struct row_index *a, const struct row_index *b)
+{
+    if (a->first != b->first)
+        return a->first < b->first ? -1 : 1;
+    return (a->second > b->second) - (a->second < b->second);
+}
+
 enum table_id {
     TABLE_CPU,      /* struct cpu_row */
     TABLE_NUMA,     /* struct numa_row */
@@ -98,7 +105,6 @@ struct usage {
     gauge_t cpu_wait_percent, cpu_wait_5min;
     gauge_t mem_usage_mib, mem_working_set_mib, mem_rss_mib, mem_peak_mib;
     gauge_t mem_reserved_mib, mem_limit_mib;
-    gauge_t mem_of_limit_percent; /* for the alarm: working set over limit, of the worst part */
     const char *cpu_list;
     count_t cpu_time_us, cpu_user_time_us, cpu_system_time_us, cpu_mhz_seconds;
     count_t cpu_periods, cpu_throttled_periods, cpu_throttled_time_us, cpu_wait_time_us;

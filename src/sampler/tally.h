@@ -28,7 +28,7 @@ struct tally {
     count_t counters[METRIC_COUNTERS]; /* the kernel's readings */
     count_t growth[METRIC_COUNTERS];   /* of those parts that had an earlier one */
     double figures[FIGURE_COUNT];
-    double worst_periods, worst_throttled; /* what FIGURE_THROTTLED_PERCENT is made of */
+    double worst_periods, worst_throttled;      /* what FIGURE_THROTTLED_PERCENT is made of */
     uint32_t spoiled_counters, spoiled_figures; /* unknown in a part, and so in the sum */
     bool settling;                              /* see struct cgroup_usage */
     bool from_processes;
