@@ -27,7 +27,7 @@ struct cgroup *cgroup_child(struct cgroup *parent, const char *name)
 }
 
 /* Writes exactly path_length bytes, which for the root is none. */
-static void write_path(const struct entry *entry, char *path)
+static void write_path(const struct tree_entry *entry, char *path)
 {
     for (; entry->cgroup.parent; entry = entry_of(entry->cgroup.parent)) {
         size_t start = entry_of(entry->cgroup.parent)->path_length;
@@ -39,14 +39,14 @@ static void write_path(const struct entry *entry, char *path)
 
 bool cgroup_path(const struct cgroup *cgroup, char *path, size_t size)
 {
-    const struct entry *entry = entry_of(cgroup);
+    const struct tree_entry *entry = entry_of(cgroup);
     char whole[CGROUP_MAX_PATH + 1] = "/";
 
     write_path(entry, whole);
     return text_format(path, size, "%s", whole);
 }
 
-void entry_file_path(const struct entry *entry, int hierarchy, const char *file,
+void entry_file_path(const struct tree_entry *entry, int hierarchy, const char *file,
                      char path[static PATH_MAX])
 {
     char *end = stpcpy(path, entry->tree->mounts.paths[hierarchy]);
@@ -71,10 +71,10 @@ bool cgroup_is_accounted(const struct cgroup *cgroup)
     return false;
 }
 
-static struct entry *entry_new(struct cgroup_tree *tree, const char *name)
+static struct tree_entry *entry_new(struct cgroup_tree *tree, const char *name)
 {
     size_t size = strlen(name) + 1;
-    struct entry *entry = mem_alloc(1, sizeof *entry + size);
+    struct tree_entry *entry = mem_alloc(1, sizeof *entry + size);
 
     entry->cgroup.name = memcpy(entry->name, name, size);
     entry->tree = tree;
@@ -85,21 +85,21 @@ static struct entry *entry_new(struct cgroup_tree *tree, const char *name)
     return entry;
 }
 
-struct entry *entry_new_top(struct cgroup_tree *tree)
+struct tree_entry *entry_new_top(struct cgroup_tree *tree)
 {
-    struct entry *top = entry_new(tree, "");
+    struct tree_entry *top = entry_new(tree, "");
 
     top->announced = true;
     return top;
 }
 
-static struct entry *new_child(struct entry *parent, const char *name)
+static struct tree_entry *new_child(struct tree_entry *parent, const char *name)
 {
     struct cgroup_tree *tree = parent->tree;
     bool delegated = parent->cgroup.owner != 0;
-    struct entry *fence = parent->fence                 ? parent->fence
-                          : parent->fences || delegated ? parent
-                                                        : NULL;
+    struct tree_entry *fence = parent->fence                 ? parent->fence
+                               : parent->fences || delegated ? parent
+                                                             : NULL;
     size_t path_length = parent->path_length + 1 + strlen(name);
 
     if (parent->depth >= CGROUP_MAX_DEPTH || path_length > CGROUP_MAX_PATH ||
@@ -108,7 +108,7 @@ static struct entry *new_child(struct entry *parent, const char *name)
         (fence && fence->fenced_count >= CGROUP_MAX_FENCED))
         return NULL;
 
-    struct entry *child = entry_new(tree, name);
+    struct tree_entry *child = entry_new(tree, name);
     child->cgroup.parent = &parent->cgroup;
     child->cgroup.delegated = delegated;
     child->cgroup.owner = parent->cgroup.owner;
@@ -124,7 +124,7 @@ static struct entry *new_child(struct entry *parent, const char *name)
     return child;
 }
 
-static void free_child(struct entry *entry)
+static void free_child(struct tree_entry *entry)
 {
     struct cgroup_tree *tree = entry->tree;
 
@@ -143,7 +143,7 @@ static void free_child(struct entry *entry)
     free(entry);
 }
 
-static void renew(struct entry *entry, int hierarchy, bool exists)
+static void renew(struct tree_entry *entry, int hierarchy, bool exists)
 {
     entry->directories[hierarchy] =
         (struct directory){.hierarchy = (uint8_t)hierarchy, .exists = exists};
@@ -152,9 +152,10 @@ static void renew(struct entry *entry, int hierarchy, bool exists)
     entry_touch(entry);
 }
 
-struct entry *entry_add(struct entry *parent, const char *name, int hierarchy, bool is_new)
+struct tree_entry *entry_add(struct tree_entry *parent, const char *name, int hierarchy,
+                             bool is_new)
 {
-    struct entry *child = entry_of(cgroup_child(&parent->cgroup, name));
+    struct tree_entry *child = entry_of(cgroup_child(&parent->cgroup, name));
 
     if (!child && !(child = new_child(parent, name)))
         return NULL;
@@ -166,7 +167,7 @@ struct entry *entry_add(struct entry *parent, const char *name, int hierarchy, b
     return child;
 }
 
-void entry_forget(struct entry *entry, int hierarchy)
+void entry_forget(struct tree_entry *entry, int hierarchy)
 {
     if (!entry->directories[hierarchy].exists)
         return;
@@ -183,7 +184,7 @@ void entry_forget(struct entry *entry, int hierarchy)
         free_child(entry);
 }
 
-void entry_enqueue(struct entry *entry, struct entry_queue *queue)
+void entry_enqueue(struct tree_entry *entry, struct entry_queue *queue)
 {
     if (entry->queue_head)
         TAILQ_REMOVE(entry->queue_head, entry, queue);
@@ -192,14 +193,14 @@ void entry_enqueue(struct entry *entry, struct entry_queue *queue)
         TAILQ_INSERT_TAIL(queue, entry, queue);
 }
 
-void entry_schedule(struct entry *entry, int hierarchy)
+void entry_schedule(struct tree_entry *entry, int hierarchy)
 {
     entry->directories[hierarchy].due = true;
     if (entry->queue_head != &entry->tree->queue)
         entry_enqueue(entry, &entry->tree->queue);
 }
 
-bool entry_inspect(struct entry *entry, int hierarchy, struct stat *status)
+bool entry_inspect(struct tree_entry *entry, int hierarchy, struct stat *status)
 {
     struct cgroup_tree *tree = entry->tree;
     char path[PATH_MAX];
@@ -215,12 +216,12 @@ bool entry_inspect(struct entry *entry, int hierarchy, struct stat *status)
     return true;
 }
 
-void entry_touch(struct entry *entry)
+void entry_touch(struct tree_entry *entry)
 {
     entry->settings_due = entry->populated_due = entry->usage_due = true;
 }
 
-void entry_touch_below(struct entry *entry)
+void entry_touch_below(struct tree_entry *entry)
 {
     struct cgroup *child;
 
@@ -230,7 +231,7 @@ void entry_touch_below(struct entry *entry)
     }
 }
 
-bool entry_audit_due(const struct entry *entry)
+bool entry_audit_due(const struct tree_entry *entry)
 {
     return (entry->tree->pass + entry->serial) % AUDIT_PASSES == 0;
 }

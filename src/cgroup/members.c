@@ -28,7 +28,7 @@ static size_t read_pids(int fd, pid_t *pids, size_t capacity)
 }
 
 /* False if the cgroup's own list can't be opened. */
-static bool list_below(struct entry *entry, int hierarchy, pid_t *pids, size_t capacity,
+static bool list_below(struct tree_entry *entry, int hierarchy, pid_t *pids, size_t capacity,
                        size_t *count)
 {
     char path[PATH_MAX];
@@ -46,7 +46,7 @@ static bool list_below(struct entry *entry, int hierarchy, pid_t *pids, size_t c
     return fd >= 0;
 }
 
-bool entry_list_processes(struct entry *entry, pid_t *pids, size_t capacity, size_t *count)
+bool entry_list_processes(struct tree_entry *entry, pid_t *pids, size_t capacity, size_t *count)
 {
     static const enum controller order[] = {CONTROLLER_CPU, CONTROLLER_MEMORY, CONTROLLER_CPUACCT,
                                             CONTROLLER_UNIFIED};
@@ -79,7 +79,7 @@ size_t cgroup_processes(struct cgroup *cgroup, pid_t *pids, size_t capacity)
  */
 bool cgroup_populated(struct cgroup *cgroup)
 {
-    struct entry *entry = entry_of(cgroup);
+    struct tree_entry *entry = entry_of(cgroup);
     unsigned long shortages = file_shortages();
     size_t count;
     pid_t pid;
@@ -110,7 +110,7 @@ static struct cgroup *find_path(struct cgroup *top, char *path)
     return found;
 }
 
-static bool is_everywhere(const struct entry *entry)
+static bool is_everywhere(const struct tree_entry *entry)
 {
     for (enum controller controller = 0; controller < CONTROLLER_COUNT; controller++)
         if (controller != CONTROLLER_CPUSET &&

@@ -21,7 +21,7 @@ struct directory {
     bool seen;   /* by the listing under way */
 };
 
-struct entry {
+struct tree_entry {
     struct cgroup cgroup;
     struct cgroup_tree *tree;
     struct meter *meter; /* once it has been measured */
@@ -38,15 +38,15 @@ struct entry {
     uint8_t depth;
     uint16_t path_length;
     uint32_t fenced_count, left_out;
-    struct entry *fence; /* the outermost cgroup above it whose limit it counts against */
+    struct tree_entry *fence; /* the outermost cgroup above it whose limit it counts against */
     int64_t born_ns;
     struct entry_queue *queue_head; /* the queue that it is in, if any */
-    TAILQ_ENTRY(entry) queue;
+    TAILQ_ENTRY(tree_entry) queue;
     struct directory directories[MAX_HIERARCHIES];
     char name[];
 };
 
-TAILQ_HEAD(entry_queue, entry);
+TAILQ_HEAD(entry_queue, tree_entry);
 
 /* What the whole node says about whether an idle cgroup's files can have changed. */
 struct survey {
@@ -70,7 +70,7 @@ struct cgroup_tree {
     uid_t root_owners[MAX_HIERARCHIES];
     int root_error;
 
-    struct entry *top;
+    struct tree_entry *top;
     void *by_name;
     struct entry_queue queue, polled; /* to visit in this refresh, and in the next */
     size_t count, delegated_count, left_out;
@@ -87,13 +87,13 @@ struct cgroup_tree {
     struct survey survey;
 };
 
-static inline struct entry *entry_of(const struct cgroup *cgroup)
+static inline struct tree_entry *entry_of(const struct cgroup *cgroup)
 {
-    return (struct entry *)cgroup;
+    return (struct tree_entry *)cgroup;
 }
 
 /* The hierarchy of that controller if the cgroup is in it, else NO_HIERARCHY. */
-static inline int entry_hierarchy(const struct entry *entry, enum controller controller)
+static inline int entry_hierarchy(const struct tree_entry *entry, enum controller controller)
 {
     int hierarchy = entry->tree->mounts.hierarchy_of[controller];
 
@@ -102,39 +102,40 @@ static inline int entry_hierarchy(const struct entry *entry, enum controller con
 }
 
 /* entry.c */
-struct entry *entry_new_top(struct cgroup_tree *tree);
+struct tree_entry *entry_new_top(struct cgroup_tree *tree);
 /* Records a child's directory, to be visited. NULL if a limit leaves it out. */
-struct entry *entry_add(struct entry *parent, const char *name, int hierarchy, bool is_new);
+struct tree_entry *entry_add(struct tree_entry *parent, const char *name, int hierarchy,
+                             bool is_new);
 /* Forgets a directory and those below it, and frees each cgroup that then has none. */
-void entry_forget(struct entry *entry, int hierarchy);
-void entry_schedule(struct entry *entry, int hierarchy);
+void entry_forget(struct tree_entry *entry, int hierarchy);
+void entry_schedule(struct tree_entry *entry, int hierarchy);
 /* Moves it to the end of that queue, or of none. */
-void entry_enqueue(struct entry *entry, struct entry_queue *queue);
+void entry_enqueue(struct tree_entry *entry, struct entry_queue *queue);
 /* stat() on its directory, which also tells whose it is. */
-bool entry_inspect(struct entry *entry, int hierarchy, struct stat *status);
+bool entry_inspect(struct tree_entry *entry, int hierarchy, struct stat *status);
 /* Something wrote to its files: whatever was read from them is to be read again. */
-void entry_touch(struct entry *entry);
-void entry_touch_below(struct entry *entry);
+void entry_touch(struct tree_entry *entry);
+void entry_touch_below(struct tree_entry *entry);
 /* The path below the sysroot of its directory, or of a file there. */
-void entry_file_path(const struct entry *entry, int hierarchy, const char *file,
+void entry_file_path(const struct tree_entry *entry, int hierarchy, const char *file,
                      char path[static PATH_MAX]);
 /* For a cgroup that has been idle and untouched, true once in many samples. */
-bool entry_audit_due(const struct entry *entry);
+bool entry_audit_due(const struct tree_entry *entry);
 
 /* watch.c */
 void watch_open(struct cgroup_tree *tree);
 void watch_close(struct cgroup_tree *tree);
-bool watch_add(struct entry *entry, int hierarchy);
-void watch_remove(struct entry *entry, int hierarchy);
+bool watch_add(struct tree_entry *entry, int hierarchy);
+void watch_remove(struct tree_entry *entry, int hierarchy);
 /* Applies what has happened since the last call. False if some of it was lost. */
 bool watch_drain(struct cgroup_tree *tree);
 
 /* members.c: false if the list can't be read. */
-bool entry_list_processes(struct entry *entry, pid_t *pids, size_t capacity, size_t *count);
+bool entry_list_processes(struct tree_entry *entry, pid_t *pids, size_t capacity, size_t *count);
 
 /* usage.c */
-void meter_free(struct entry *entry);
-void meter_close_files(struct entry *entry);
-void meter_close_all_files(struct entry *top);
+void meter_free(struct tree_entry *entry);
+void meter_close_files(struct tree_entry *entry);
+void meter_close_all_files(struct tree_entry *top);
 /* Whether it was measured in the last sample. */
-bool meter_is_current(const struct entry *entry);
+bool meter_is_current(const struct tree_entry *entry);

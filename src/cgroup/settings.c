@@ -10,7 +10,7 @@
 
 #define SHORT_TEXT 64
 
-static bool is_v2(const struct entry *entry, enum controller controller)
+static bool is_v2(const struct tree_entry *entry, enum controller controller)
 {
     const struct mounts *mounts = &entry->tree->mounts;
 
@@ -18,8 +18,8 @@ static bool is_v2(const struct entry *entry, enum controller controller)
 }
 
 /* False where the controller does not reach. A file that can't be read gives an empty text. */
-static bool read_setting(const struct entry *entry, enum controller controller, const char *file,
-                         char *text, size_t size)
+static bool read_setting(const struct tree_entry *entry, enum controller controller,
+                         const char *file, char *text, size_t size)
 {
     int hierarchy = entry_hierarchy(entry, controller);
     char path[PATH_MAX];
@@ -32,7 +32,7 @@ static bool read_setting(const struct entry *entry, enum controller controller, 
            (errno != ENOENT && errno != ENODEV);
 }
 
-static double read_number(const struct entry *entry, const char *file)
+static double read_number(const struct tree_entry *entry, const char *file)
 {
     char text[SHORT_TEXT];
     uint64_t value;
@@ -41,7 +41,7 @@ static double read_number(const struct entry *entry, const char *file)
     return text_u64(text, &value) ? (double)value : UNKNOWN;
 }
 
-static double read_quota(const struct entry *entry)
+static double read_quota(const struct tree_entry *entry)
 {
     bool v2 = is_v2(entry, CONTROLLER_CPU);
     char quota[SHORT_TEXT];
@@ -55,7 +55,7 @@ static double read_quota(const struct entry *entry)
     return parse_quota_millicores(quota, v2 ? quota + strcspn(quota, " ") : period);
 }
 
-static double read_memory_limit(const struct entry *entry)
+static double read_memory_limit(const struct tree_entry *entry)
 {
     const char *file = is_v2(entry, CONTROLLER_MEMORY) ? "memory.max" : "memory.limit_in_bytes";
     char text[SHORT_TEXT];
@@ -66,7 +66,7 @@ static double read_memory_limit(const struct entry *entry)
 }
 
 /* An empty v1 cpuset can hold no process, so it binds none. Old kernels lack the effective file. */
-static const char *read_cpu_list(const struct entry *entry, char text[static CPUSET_TEXT_SIZE])
+static const char *read_cpu_list(const struct tree_entry *entry, char text[static CPUSET_TEXT_SIZE])
 {
     bool v2 = is_v2(entry, CONTROLLER_CPUSET);
 
@@ -78,7 +78,7 @@ static const char *read_cpu_list(const struct entry *entry, char text[static CPU
     return text[0] ? text : NULL;
 }
 
-static bool has_chosen_cpus(const struct entry *entry)
+static bool has_chosen_cpus(const struct tree_entry *entry)
 {
     char text[SHORT_TEXT];
 
@@ -91,7 +91,7 @@ static bool same_number(double a, double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-static void read_settings(struct entry *entry)
+static void read_settings(struct tree_entry *entry)
 {
     struct cgroup_settings *old = &entry->settings;
     unsigned long shortages = file_shortages();
@@ -126,7 +126,7 @@ static void read_settings(struct entry *entry)
 
 const struct cgroup_settings *cgroup_settings(struct cgroup *cgroup)
 {
-    struct entry *entry = entry_of(cgroup);
+    struct tree_entry *entry = entry_of(cgroup);
 
     if (entry->checked_pass == entry->tree->pass)
         return &entry->settings;

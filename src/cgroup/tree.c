@@ -91,9 +91,10 @@ static void read_mounts(struct cgroup_tree *tree, int64_t now_ns)
 }
 
 /* False if a limit leaves the child out. */
-static bool list_child(struct entry *parent, int hierarchy, const struct dirent *item, bool is_new)
+static bool list_child(struct tree_entry *parent, int hierarchy, const struct dirent *item,
+                       bool is_new)
 {
-    struct entry *child = entry_of(cgroup_child(&parent->cgroup, item->d_name));
+    struct tree_entry *child = entry_of(cgroup_child(&parent->cgroup, item->d_name));
     uint64_t known_inode = child ? child->directories[hierarchy].inode : 0;
 
     if (known_inode && known_inode != item->d_ino)
@@ -105,7 +106,7 @@ static bool list_child(struct entry *parent, int hierarchy, const struct dirent 
     return true;
 }
 
-static void forget_unseen(struct entry *entry, int hierarchy)
+static void forget_unseen(struct tree_entry *entry, int hierarchy)
 {
     for (struct cgroup *child = LIST_FIRST(&entry->cgroup.children), *next; child; child = next) {
         struct directory *directory = &entry_of(child)->directories[hierarchy];
@@ -118,7 +119,7 @@ static void forget_unseen(struct entry *entry, int hierarchy)
     }
 }
 
-static bool list_children(struct entry *entry, int hierarchy, bool has_children)
+static bool list_children(struct tree_entry *entry, int hierarchy, bool has_children)
 {
     struct directory *directory = &entry->directories[hierarchy];
     bool is_new = directory->listed || (directory->born_pass == entry->tree->pass);
@@ -144,7 +145,7 @@ static bool list_children(struct entry *entry, int hierarchy, bool has_children)
 }
 
 /* The kernel dates a cgroup's directory when it is first looked up, which is never too early. */
-static void announce(struct entry *entry, int hierarchy, const struct stat *status)
+static void announce(struct tree_entry *entry, int hierarchy, const struct stat *status)
 {
     struct cgroup_tree *tree = entry->tree;
     int64_t now_ns = tree->pass_ns[tree->pass % PASSES_REMEMBERED];
@@ -160,7 +161,7 @@ static void announce(struct entry *entry, int hierarchy, const struct stat *stat
 
 /* True if inotify will tell of any further change. The watch comes first, so that none is missed.
  */
-static bool visit(struct entry *entry, int hierarchy)
+static bool visit(struct tree_entry *entry, int hierarchy)
 {
     struct directory *directory = &entry->directories[hierarchy];
     bool watched = watch_add(entry, hierarchy);
@@ -184,7 +185,7 @@ static bool visit(struct entry *entry, int hierarchy)
     return watched && !directory->left_out;
 }
 
-static void count_left_out(struct entry *entry)
+static void count_left_out(struct tree_entry *entry)
 {
     uint32_t most = 0;
 
@@ -198,7 +199,7 @@ static void count_left_out(struct entry *entry)
 /* What is still due after its visit goes to the back of the queue, for the next refresh. */
 static void visit_due(struct cgroup_tree *tree)
 {
-    struct entry *entry;
+    struct tree_entry *entry;
 
     tree->root_error = 0;
     while ((entry = TAILQ_FIRST(&tree->queue))) {
@@ -219,7 +220,7 @@ static void visit_due(struct cgroup_tree *tree)
         entry_enqueue(entry, &tree->queue);
 }
 
-static void schedule_all(struct entry *entry)
+static void schedule_all(struct tree_entry *entry)
 {
     struct cgroup *child;
 
@@ -266,7 +267,7 @@ void cgroup_tree_refresh(struct cgroup_tree *tree)
     report(tree);
 }
 
-static void replay(struct entry *entry, bool added)
+static void replay(struct tree_entry *entry, bool added)
 {
     const struct cgroup_observer *observer = &entry->tree->observer;
     bool told = entry->announced && entry->cgroup.parent;

@@ -30,7 +30,7 @@ struct meter {
 
 /* One measurement under way. */
 struct reading {
-    struct entry *entry;
+    struct tree_entry *entry;
     struct meter *meter;
     bool first;       /* the meter was not read in the last sample */
     bool everything;  /* something wrote to the cgroup, so read every file, but keep none open */
@@ -52,7 +52,7 @@ static bool is_read_only_when_busy(enum group group)
     return group != GROUP_CPU && group != GROUP_MEMORY;
 }
 
-static void close_file(struct entry *entry, enum group group)
+static void close_file(struct tree_entry *entry, enum group group)
 {
     int *fd = &entry->meter->fds[group];
 
@@ -63,13 +63,13 @@ static void close_file(struct entry *entry, enum group group)
     descriptors_give_back(&entry->tree->descriptors, is_read_only_when_busy(group));
 }
 
-void meter_close_files(struct entry *entry)
+void meter_close_files(struct tree_entry *entry)
 {
     for (enum group group = 0; entry->meter && group < GROUP_COUNT; group++)
         close_file(entry, group);
 }
 
-void meter_close_all_files(struct entry *top)
+void meter_close_all_files(struct tree_entry *top)
 {
     struct cgroup *child;
 
@@ -78,7 +78,7 @@ void meter_close_all_files(struct entry *top)
         meter_close_all_files(entry_of(child));
 }
 
-void meter_free(struct entry *entry)
+void meter_free(struct tree_entry *entry)
 {
     meter_close_files(entry);
     if (entry->meter)
@@ -87,12 +87,12 @@ void meter_free(struct entry *entry)
     entry->meter = NULL;
 }
 
-bool meter_is_current(const struct entry *entry)
+bool meter_is_current(const struct tree_entry *entry)
 {
     return entry->meter && entry->tree->pass - entry->meter->pass <= 1;
 }
 
-static int source_of(const struct entry *entry, enum group group)
+static int source_of(const struct tree_entry *entry, enum group group)
 {
     int source = entry_hierarchy(entry, controller_of[group]);
 
@@ -105,7 +105,7 @@ static int source_of(const struct entry *entry, enum group group)
 /* The refresh that saw the source made, if nothing that it has counted can have been seen yet. */
 static uint32_t newborn_pass(const struct reading *reading, int source)
 {
-    const struct entry *entry = reading->entry;
+    const struct tree_entry *entry = reading->entry;
 
     if (source == FROM_PROCESSES && reading->first)
         source = entry_hierarchy(entry, CONTROLLER_CPU);
@@ -120,7 +120,7 @@ static uint32_t newborn_pass(const struct reading *reading, int source)
  */
 static void follow_source(struct reading *reading, enum group group)
 {
-    struct entry *entry = reading->entry;
+    struct tree_entry *entry = reading->entry;
     struct meter *meter = reading->meter;
     int source = source_of(entry, group);
 
@@ -140,7 +140,7 @@ static void follow_source(struct reading *reading, enum group group)
         reading->since_ns = entry->tree->pass_ns[(born_pass - 1) % PASSES_REMEMBERED];
 }
 
-static void begin(struct reading *reading, struct entry *entry)
+static void begin(struct reading *reading, struct tree_entry *entry)
 {
     reading->entry = entry;
     reading->first = !meter_is_current(entry);
@@ -162,7 +162,7 @@ static void begin(struct reading *reading, struct entry *entry)
 /* A descriptor dies with its cgroup or its controller, even if the file's name comes back. */
 static ssize_t read_text(struct reading *reading, enum group group, const char *file)
 {
-    struct entry *entry = reading->entry;
+    struct tree_entry *entry = reading->entry;
     int *kept = &reading->meter->fds[group];
     bool busy = is_read_only_when_busy(group);
     char path[PATH_MAX];
@@ -261,7 +261,7 @@ static count_t advance(count_t *baseline, count_t reading)
     return reading > before ? reading - before : 0;
 }
 
-static bool has_own_oom_kills(const struct entry *entry)
+static bool has_own_oom_kills(const struct tree_entry *entry)
 {
     int hierarchy = entry_hierarchy(entry, CONTROLLER_MEMORY);
 
@@ -271,7 +271,7 @@ static bool has_own_oom_kills(const struct entry *entry)
 static void end(struct reading *reading, enum group leader, int64_t now_ns,
                 struct cgroup_usage *usage)
 {
-    struct entry *entry = reading->entry;
+    struct tree_entry *entry = reading->entry;
     struct meter *meter = reading->meter;
     bool excused = reading->excused & 1U << leader;
 
@@ -290,7 +290,7 @@ static void end(struct reading *reading, enum group leader, int64_t now_ns,
 /* Reads CPU time and memory. True if either has moved, now or lately. */
 static bool read_vital_signs(struct reading *reading, int64_t *now_ns)
 {
-    struct entry *entry = reading->entry;
+    struct tree_entry *entry = reading->entry;
     struct meter *meter = reading->meter;
     count_t cpu_us = meter->metrics[METRIC_CPU_US];
     count_t memory_bytes = meter->metrics[METRIC_MEMORY_BYTES];
@@ -316,7 +316,7 @@ static bool read_vital_signs(struct reading *reading, int64_t *now_ns)
 
 void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
 {
-    struct entry *entry = entry_of(cgroup);
+    struct tree_entry *entry = entry_of(cgroup);
     const struct survey *survey = &entry->tree->survey;
     bool has_quota = cgroup_settings(cgroup)->quota_millicores != 0;
     struct reading reading;
@@ -347,7 +347,7 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
 
 bool cgroup_measure_inner(struct cgroup *cgroup, bool running, struct cgroup_usage *usage)
 {
-    struct entry *entry = entry_of(cgroup);
+    struct tree_entry *entry = entry_of(cgroup);
     bool has_quota = cgroup_settings(cgroup)->quota_millicores != 0;
     bool has_oom_kills = has_own_oom_kills(entry);
     struct reading reading;

@@ -42,7 +42,7 @@ void watch_close(struct cgroup_tree *tree)
     tree->inotify_fd = -1;
 }
 
-bool watch_add(struct entry *entry, int hierarchy)
+bool watch_add(struct tree_entry *entry, int hierarchy)
 {
     struct cgroup_tree *tree = entry->tree;
     struct directory *directory = &entry->directories[hierarchy];
@@ -68,7 +68,7 @@ bool watch_add(struct entry *entry, int hierarchy)
     return true;
 }
 
-void watch_remove(struct entry *entry, int hierarchy)
+void watch_remove(struct tree_entry *entry, int hierarchy)
 {
     struct cgroup_tree *tree = entry->tree;
     struct directory *directory = &entry->directories[hierarchy];
@@ -83,10 +83,10 @@ void watch_remove(struct entry *entry, int hierarchy)
 }
 
 /* A v1 cgroup can be renamed. It is then a new path, but its time is not new. */
-static void child_changed(struct entry *parent, int hierarchy, const struct inotify_event *event,
-                          uint32_t *rename_cookie)
+static void child_changed(struct tree_entry *parent, int hierarchy,
+                          const struct inotify_event *event, uint32_t *rename_cookie)
 {
-    struct entry *child = entry_of(cgroup_child(&parent->cgroup, event->name));
+    struct tree_entry *child = entry_of(cgroup_child(&parent->cgroup, event->name));
 
     if (event->mask & IN_MOVED_FROM && child && child->announced)
         *rename_cookie = event->cookie;
@@ -102,7 +102,7 @@ static void child_changed(struct entry *parent, int hierarchy, const struct inot
     parent->settings_due = true;
 }
 
-static void file_changed(struct entry *entry, const struct inotify_event *event)
+static void file_changed(struct tree_entry *entry, const struct inotify_event *event)
 {
     entry_touch(entry);
     if (event->mask & (ARRIVED | DEPARTED))
@@ -124,8 +124,9 @@ static void apply(struct cgroup_tree *tree, const struct inotify_event *event,
     if (!directory)
         return;
     int hierarchy = directory->hierarchy;
-    struct entry *entry = (struct entry *)(void *)((char *)(directory - hierarchy) -
-                                                   offsetof(struct entry, directories));
+    struct tree_entry *entry =
+        (struct tree_entry *)(void *)((char *)(directory - hierarchy) -
+                                      offsetof(struct tree_entry, directories));
 
     if (event->mask & IN_IGNORED) {
         watch_remove(entry, hierarchy);
