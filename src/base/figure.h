@@ -5,6 +5,7 @@
 #pragma once
 
 #include <math.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef uint32_t gauge_t;
@@ -29,7 +30,7 @@ static inline gauge_t gauge_of(double value)
     return value > 0 ? (gauge_t)(value + 0.5) : 0;
 }
 
-static inline count_t count_of(double value)
+static inline count_t rounded_count(double value)
 {
     return isnan(value) ? COUNT_ABSENT : (count_t)(fmin(value, 0x1p63) + 0.5);
 }

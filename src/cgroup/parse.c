@@ -32,7 +32,7 @@ static const char *const files[GROUP_COUNT][2] = {
 
 /* Each metric's group, then where v1 and v2 have it. */
 static const struct {
-    enum group group;
+    enum file_group group;
     struct field versions[2];
 } metrics_in_files[METRIC_COUNT] = {
     [METRIC_CPU_US] = {GROUP_CPU, {{NANOSECONDS, NULL}, {PLAIN, "usage_usec"}}},
@@ -54,12 +54,12 @@ static const struct {
                                       {{PLAIN, "hierarchical_memory_limit"}, {NONE, NULL}}},
 };
 
-const char *parse_file_of(enum group group, bool v2)
+const char *parse_file_of(enum file_group group, bool v2)
 {
     return files[group][v2];
 }
 
-enum group parse_group_of(enum metric metric)
+enum file_group parse_group_of(enum metric metric)
 {
     return metrics_in_files[metric].group;
 }
@@ -102,7 +102,8 @@ static count_t parse_field(const struct field *field, const char *text)
     return field->form == NANOSECONDS ? value / 1000 : value;
 }
 
-void parse_group(enum group group, bool v2, const char *text, count_t metrics[static METRIC_COUNT])
+void parse_group(enum file_group group, bool v2, const char *text,
+                 count_t metrics[static METRIC_COUNT])
 {
     for (size_t metric = 0; metric < METRIC_COUNT; metric++)
         if (metrics_in_files[metric].group == group)

@@ -25,7 +25,7 @@ enum metric {
 };
 
 /* What is read together. On v2 the first three are one file. */
-enum group {
+enum file_group {
     GROUP_CPU,
     GROUP_MODES,
     GROUP_THROTTLE,
@@ -37,11 +37,12 @@ enum group {
     GROUP_COUNT,
 };
 
-const char *parse_file_of(enum group group, bool v2);
-enum group parse_group_of(enum metric metric);
+const char *parse_file_of(enum file_group group, bool v2);
+enum file_group parse_group_of(enum metric metric);
 
 /* Sets each of the group's metrics, to COUNT_ABSENT if the text lacks it. */
-void parse_group(enum group group, bool v2, const char *text, count_t metrics[static METRIC_COUNT]);
+void parse_group(enum file_group group, bool v2, const char *text,
+                 count_t metrics[static METRIC_COUNT]);
 
 /* These give 0 for no limit, and NAN for a text that makes no sense. */
 double parse_quota_millicores(const char *quota, const char *period);

@@ -47,12 +47,12 @@ static const enum controller controller_of[GROUP_COUNT] = {
     [GROUP_MEMORY_PEAK] = CONTROLLER_MEMORY, [GROUP_OOM] = CONTROLLER_MEMORY,
 };
 
-static bool is_read_only_when_busy(enum group group)
+static bool is_read_only_when_busy(enum file_group group)
 {
     return group != GROUP_CPU && group != GROUP_MEMORY;
 }
 
-static void close_file(struct tree_entry *entry, enum group group)
+static void close_file(struct tree_entry *entry, enum file_group group)
 {
     int *fd = &entry->meter->fds[group];
 
@@ -65,7 +65,7 @@ static void close_file(struct tree_entry *entry, enum group group)
 
 void meter_close_files(struct tree_entry *entry)
 {
-    for (enum group group = 0; entry->meter && group < GROUP_COUNT; group++)
+    for (enum file_group group = 0; entry->meter && group < GROUP_COUNT; group++)
         close_file(entry, group);
 }
 
@@ -92,7 +92,7 @@ bool meter_is_current(const struct tree_entry *entry)
     return entry->meter && entry->tree->pass - entry->meter->pass <= 1;
 }
 
-static int source_of(const struct tree_entry *entry, enum group group)
+static int source_of(const struct tree_entry *entry, enum file_group group)
 {
     int source = entry_hierarchy(entry, controller_of[group]);
 
@@ -118,7 +118,7 @@ static uint32_t newborn_pass(const struct reading *reading, int source)
 
 /* A group whose directory is another than last time starts from 0, or else from its next reading.
  */
-static void follow_source(struct reading *reading, enum group group)
+static void follow_source(struct reading *reading, enum file_group group)
 {
     struct tree_entry *entry = reading->entry;
     struct meter *meter = reading->meter;
@@ -155,12 +155,13 @@ static void begin(struct reading *reading, struct tree_entry *entry)
     reading->everything = reading->first || entry->usage_due;
     reading->done = reading->excused = 0;
     entry->usage_due = false;
-    for (enum group group = 0; (reading->first || entry->renewed) && group < GROUP_COUNT; group++)
+    for (enum file_group group = 0; (reading->first || entry->renewed) && group < GROUP_COUNT;
+         group++)
         follow_source(reading, group);
 }
 
 /* A descriptor dies with its cgroup or its controller, even if the file's name comes back. */
-static ssize_t read_text(struct reading *reading, enum group group, const char *file)
+static ssize_t read_text(struct reading *reading, enum file_group group, const char *file)
 {
     struct tree_entry *entry = reading->entry;
     int *kept = &reading->meter->fds[group];
@@ -202,7 +203,7 @@ static bool take_census(struct reading *reading)
 }
 
 /* The groups that one read of this one yields. */
-static unsigned groups_with(const struct meter *meter, enum group group, bool v2)
+static unsigned groups_with(const struct meter *meter, enum file_group group, bool v2)
 {
     unsigned groups = 1U << group;
 
@@ -218,7 +219,7 @@ static unsigned groups_with(const struct meter *meter, enum group group, bool v2
  * A file that fails belongs, most often, to a cgroup that is being removed. Its figures stand for
  * one more sample, so that the sums above it do not blink, and after that they are unknown.
  */
-static void read_group(struct reading *reading, enum group group)
+static void read_group(struct reading *reading, enum file_group group)
 {
     struct meter *meter = reading->meter;
     int source = meter->sources[group];
@@ -243,7 +244,7 @@ static void read_group(struct reading *reading, enum group group)
     if (length > 0 && source == FROM_PROCESSES)
         return;
     reading->text[length > 0 ? length : 0] = '\0';
-    for (enum group each = group; each < GROUP_COUNT; each++)
+    for (enum file_group each = group; each < GROUP_COUNT; each++)
         if (groups & 1U << each)
             parse_group(each, v2, reading->text, meter->metrics);
 }
@@ -268,7 +269,7 @@ static bool has_own_oom_kills(const struct tree_entry *entry)
     return hierarchy != NO_HIERARCHY && !mounts_is_v2(&entry->tree->mounts, hierarchy);
 }
 
-static void end(struct reading *reading, enum group leader, int64_t now_ns,
+static void end(struct reading *reading, enum file_group leader, int64_t now_ns,
                 struct cgroup_usage *usage)
 {
     struct tree_entry *entry = reading->entry;
@@ -332,7 +333,7 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
         [GROUP_MEMORY_PEAK] = running,
         [GROUP_OOM] = survey->oom_possible,
     };
-    for (enum group group = 0; group < GROUP_COUNT; group++) {
+    for (enum file_group group = 0; group < GROUP_COUNT; group++) {
         if (!is_read_only_when_busy(group))
             continue;
         /* A file that the kernel lacks comes back only with a write that inotify sees. */

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/figure.h"
 #include "base/file.h"
 #include "base/kind.h"
 #include "base/source.h"

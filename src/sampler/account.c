@@ -156,7 +156,7 @@ static void record_cpu(struct account *account, const struct period *period, str
     usage->cpu_mhz_peak = gauge_of(mhz.peak);
     usage->cpu_mhz_seconds = isnan(period->node_mhz) || usage->cpu_time_us == COUNT_ABSENT
                                  ? COUNT_ABSENT
-                                 : count_of(account->mhz_seconds);
+                                 : rounded_count(account->mhz_seconds);
     usage->cpu_reserved_mhz = gauge_of(figures[FIGURE_RESERVED_MHZ]);
     usage->cpu_reserved_millicores = gauge_of(figures[FIGURE_RESERVED_MILLICORES]);
     usage->cpu_of_reserved_percent = gauge_of(

@@ -38,7 +38,7 @@ static void draft_scalars(struct draft *draft)
         .usable_mhz = gauge_of(node->resources[RESOURCE_COMPUTE].usable),
         .reservable_cpus = cpu_count_gauge(node, cpuset_count(&node->reservable)),
         .reservable_list = list_text(draft, &node->reservable),
-        .mhz_seconds = count_of(node->mhz_seconds),
+        .mhz_seconds = rounded_count(node->mhz_seconds),
         .current_mhz = gauge_of(node->current_mhz),
         .steal_percent = gauge_of(node->steal_percent),
         .wait_percent = gauge_of(node->wait_percent),
