@@ -17,7 +17,22 @@ libcore_a_SOURCES += src/config/keys.c src/config/keys.h
 libcore_a_SOURCES += src/config/load.c src/config/load.h
 libcore_a_SOURCES += src/config/values.c src/config/values.h
 
-libcore_a_SOURCES += src/node/node.h
+libcore_a_SOURCES += src/node/arm.c src/node/arm.h
+libcore_a_SOURCES += src/node/capacity.c src/node/capacity.h
+libcore_a_SOURCES += src/node/clocks.c
+libcore_a_SOURCES += src/node/cpuinfo.c src/node/cpuinfo.h
+libcore_a_SOURCES += src/node/disk.c src/node/disk.h
+libcore_a_SOURCES += src/node/fingerprint.c src/node/fingerprint.h
+libcore_a_SOURCES += src/node/frequency.c src/node/frequency.h
+libcore_a_SOURCES += src/node/grades.c
+libcore_a_SOURCES += src/node/identity.c src/node/identity.h
+libcore_a_SOURCES += src/node/load.c src/node/load.h
+libcore_a_SOURCES += src/node/meminfo.c src/node/meminfo.h
+libcore_a_SOURCES += src/node/node.c src/node/node.h
+libcore_a_SOURCES += src/node/numa.c
+libcore_a_SOURCES += src/node/smbios.c src/node/smbios.h
+libcore_a_SOURCES += src/node/sysfs.c src/node/sysfs.h
+libcore_a_SOURCES += src/node/topology.c
 
 libcore_a_SOURCES += src/cgroup/census.c src/cgroup/census.h
 libcore_a_SOURCES += src/cgroup/cgroup.h
