@@ -124,6 +124,6 @@ libcore_a_SOURCES += src/cli/options.c src/cli/options.h
 libcore_a_SOURCES += src/cli/print.c src/cli/print.h src/cli/print_files.h
 libcore_a_SOURCES += src/cli/status.h
 
-EXTRA_PROGRAMS = compute-agentx
+bin_PROGRAMS = compute-agentx
 compute_agentx_SOURCES = src/cli/main.c
 compute_agentx_LDADD = $(CORE_LIBS)
