@@ -7,6 +7,10 @@ tests_lib_libsupport_a_SOURCES = tests/lib/support.c tests/lib/support.h
 tests_lib_libsupport_a_SOURCES += tests/lib/tree.c tests/lib/tree.h
 
 check_PROGRAMS += tests/unit/base
+check_PROGRAMS += tests/unit/usage
+check_PROGRAMS += tests/unit/rows
+check_PROGRAMS += tests/unit/alarms
+check_PROGRAMS += tests/unit/counting
 check_PROGRAMS += tests/unit/config
 check_PROGRAMS += tests/unit/mib_lookup tests/unit/mib_text tests/unit/mib_values
 check_PROGRAMS += tests/unit/status

@@ -11,6 +11,8 @@ enum layout {
     LAYOUT_V2,
 };
 
+#define EACH_LAYOUT(each) for (enum layout each = LAYOUT_V1; (each) <= LAYOUT_V2; (each)++)
+
 #define TREE_MAX_EVENTS 64
 
 struct tree {
