@@ -32,16 +32,6 @@ is "the snippet names a configured socket" "$(print snmpd -x tcp:localhost:705 |
 print mib >/dev/full 2>"$WORK/err"
 is "a full disk is a failure" "$? $(grep -c 'No space left' "$WORK/err")" "1 1"
 
-mkdir "$WORK/mibs"
-cp "$TOP"/mibs/SNMPv2-*.txt "$WORK/mibs"
-for root in $MOVED .1.3.6.1.4.1.99999 .1.3.6.1.4.1.8072.9999.9999.7 .1.3.6.1.4.1.8072.9999.9999 \
-    .1.3.6.1.3.4711 .1.2.840.99999.1 .2.999.1 "$MOVED$(printf '.%s' {1..92})"; do
-    print mib -o "agentx.oid-root=$root" >"$WORK/mibs/NODE-COMPUTE-MIB.txt"
-    is "the MIB for ${root:0:40} loads" \
-        "$(MIBDIRS=$WORK/mibs snmptranslate -On NODE-COMPUTE-MIB::ncAgentHealth 2>&1)" "$root.8.1"
-    is "and lints" "$(smilint -l6 "$WORK/mibs/NODE-COMPUTE-MIB.txt" 2>&1)" ""
-done
-
 # update [SED-SCRIPT]: runs scripts/update-kits on a copy of the kits, with that edit to two of them.
 update() {
     cp -r --no-preserve=mode "$TOP/conf" "$WORK"

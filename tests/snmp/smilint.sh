@@ -34,4 +34,12 @@ like "it does find an object outside every group" "$(lint "$WORK/NODE-COMPUTE-MI
 is "real base modules later in the path win over the stand-ins" \
     "$(snmptranslate -M "$TOP/mibs:$real" -m SNMPv2-MIB:NODE-COMPUTE-MIB -On -IR sysUpTime 2>&1)" \
     .1.3.6.1.2.1.1.3
+
+for root in .1.3.6.1.4.1.99999{,.7,"$(printf '.%s' {1..93})"} .1.3.6.1.4.1.8072.9999.9999{,.7} \
+    .1.3.6.1.3.4711 .1.3.6.1.2.1.999 .1.2.840.99999.1 .2.999.1; do
+    "$AGENT" -c /dev/null -o "agentx.oid-root=$root" print mib >"$WORK/NODE-COMPUTE-MIB.txt"
+    is "the MIB printed for ${root:0:40} lints" "$(lint "$WORK/NODE-COMPUTE-MIB.txt")" ""
+    is "and loads" \
+        "$(snmptranslate -m "$WORK/NODE-COMPUTE-MIB.txt" -On -IR ncNodeCpus 2>&1)" "$root.1.5"
+done
 finish
