@@ -48,7 +48,7 @@ start_load() {
 start_pod() {
     local uid suffix
     uid=$(</proc/sys/kernel/random/uuid)
-    suffix=$(new_id | tr 013ae bcdfg)
+    suffix=$(new_id | tr 0123ae bcdf45)
     mkdir -p "$SYSROOT/var/log/pods/$1_$2-${suffix:0:10}-${suffix:10:5}_$uid"
     POD=kubepods/burstable/pod$uid
     TASK=$POD/$(new_id)
