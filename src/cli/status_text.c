@@ -111,7 +111,7 @@ static void draw_node(struct screen *screen, const struct node_row *node)
     if (node->arch)
         screen_print(screen, STYLE_PLAIN, ", %s", node->arch);
     if (node->hypervisor && strcmp(node->hypervisor, "none") != 0)
-        screen_print(screen, STYLE_PLAIN, ", on %s", node->hypervisor);
+        screen_print(screen, STYLE_PLAIN, ", hypervisor %s", node->hypervisor);
     screen_newline(screen);
 
     add_count(text, sizeof text, node->cpus, "CPU", "s");
