@@ -10,6 +10,7 @@ CORE_LIBS = libcore.a $(NETSNMP_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) 
 	$(SYSTEMD_LIBS) -lm
 
 EXTRA_DIST = LICENSE README.md scripts
+EXTRA_DIST += docs
 EXTRA_DIST += .clang-format .clang-tidy .shellcheckrc .ci rpm
 EXTRA_DIST += debian/changelog debian/clean debian/control debian/copyright debian/dirs debian/docs
 EXTRA_DIST += debian/postrm debian/prerm debian/rules debian/source
