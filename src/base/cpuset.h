@@ -13,9 +13,11 @@ struct cpuset {
     uint64_t words[MAX_CPUS / 64];
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares the variable. */
 #define CPUSET_FOREACH(cpu, set)                                                                   \
     for (unsigned cpu = cpuset_next((set), 0); (cpu) < MAX_CPUS;                                   \
          (cpu) = cpuset_next((set), (cpu) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 enum cpuset_syntax {
     CPUSET_VALID,

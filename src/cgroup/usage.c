@@ -23,8 +23,8 @@ struct meter {
     int64_t read_ns, changed_ns;
     uint32_t pass, changed_pass;
     int fds[GROUP_COUNT];
-    int8_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
-    uint8_t failed;              /* groups whose last reading failed, and is excused once */
+    int16_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
+    uint8_t failed;               /* groups whose last reading failed, and is excused once */
     struct census *census;
 };
 
@@ -128,7 +128,7 @@ static void follow_source(struct reading *reading, enum file_group group)
         (source == NO_HIERARCHY || !(entry->renewed & 1U << source)))
         return;
     uint32_t born_pass = newborn_pass(reading, source);
-    meter->sources[group] = (int8_t)source;
+    meter->sources[group] = (int16_t)source;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         if (parse_group_of(metric) != group)
             continue;

@@ -26,9 +26,10 @@ struct inventory {
     bool started;
 };
 
-/* inventory_claims.c: the tree's observer, and the only code that makes or frees a workload. */
-bool claims_added(void *inventory, struct cgroup *cgroup);
-void claims_removed(void *inventory, struct cgroup *cgroup);
+/* inventory_claims.c: the tree's observer (its context is the inventory), and the only code that
+ * makes or frees a workload. */
+bool claims_added(void *context, struct cgroup *cgroup);
+void claims_removed(void *context, struct cgroup *cgroup);
 /* Makes a lone container the claimed task's cgroup, or with CLAIM_IGNORE nobody's. */
 void claims_adopt(struct inventory *inventory, struct alloc *container,
                   const struct runtime *scheduler, const struct claim *claim);

@@ -1,6 +1,7 @@
 #!/bin/bash
 # The sampler skips the files of a cgroup that does not run. On the real kernel, nothing that can
 # happen to such a cgroup may be missed for it.
+# shellcheck source=tests/lib/harness.sh
 . "$(dirname "$0")/../lib/harness.sh"
 . "$TOP/tests/lib/cgroups.sh"
 . "$TOP/tests/lib/snmp.sh"
