@@ -30,7 +30,7 @@ struct cgroup_tree *cgroup_tree_new(const struct sysroot *root, struct sources *
     TAILQ_INIT(&tree->queue);
     TAILQ_INIT(&tree->polled);
     tree->top = entry_new_top(tree);
-    watch_open(tree);
+    tree->inotify_fd = -1;
     return tree;
 }
 
@@ -256,6 +256,8 @@ void cgroup_tree_refresh(struct cgroup_tree *tree)
     tree->pass_ns[++tree->pass % PASSES_REMEMBERED] = now_ns;
     if (descriptors_review(&tree->descriptors))
         meter_close_all_files(tree->top);
+    if (tree->inotify_fd < 0)
+        watch_open(tree);
     if (mounts_due(tree, now_ns))
         read_mounts(tree, now_ns);
     if (!watch_drain(tree))

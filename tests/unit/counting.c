@@ -1,8 +1,7 @@
 /* Counters and means against simple models, on seeded random histories. */
 #include "../lib/tree.h"
 
-#include <inttypes.h>
-#include <string.h>
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -118,6 +117,38 @@ static void counters_match_a_model_through_churn_and_resets(void **state)
     }
 }
 
+static void changes_that_inotify_lost_are_found(void **state)
+{
+    struct tree *tree = *state;
+    uint64_t queue_length = 0;
+    struct sysroot machine;
+
+    assert_true(sysroot_open(&machine, NULL));
+    assert_true(file_read_u64(&machine, &queue_length, "/proc/sys/fs/inotify/max_queued_events"));
+    sysroot_close(&machine);
+    tree_begin(tree, LAYOUT_V2, 2, 2000);
+    tree_put(tree, "/system.slice/web@1.service", .cpu_us = 7);
+    tree_put(tree, "/system.slice/web@2.service", .cpu_us = 7);
+    tree_sample(tree, 0);
+    /* Equal events in a row are merged, so take turns. */
+    int files[2];
+    for (int i = 0; i < 2; i++)
+        files[i] = openat(tree->scratch->root.fd, fmt("sys/fs/cgroup/noise%d", i),
+                          O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    for (uint64_t i = 0; i < queue_length; i++)
+        assert_int_equal(pwrite(files[i % 2], "x", 1, 0), 1);
+    close(files[0]);
+    close(files[1]);
+
+    tree_put(tree, "/system.slice/web@1.service", .cpu_us = 7, .quota_us = 50000);
+    tree_put(tree, "/system.slice/web@3.service", .cpu_us = 900);
+    tree_remove(tree, "/system.slice/web@2.service");
+    tree_sample(tree, 1);
+    assert_int_equal(tree_count(tree, TABLE_ALLOC), 2);
+    assert_int_equal(tree_row(tree, TABLE_ALLOC, "web@1.service")->usage.cpu_limit_millicores, 500);
+    assert_int_equal(tree_row(tree, TABLE_JOB, "web@.service")->usage.cpu_time_us, 900);
+}
+
 #define RAW_EXEC "/nomad/0a1b2c3d-0000-4000-8000-0123456789ab.main"
 
 static void put_process(struct tree *tree, int pid, int parent, int own, int reaped, int started)
@@ -189,6 +220,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(means_and_peaks_match_a_full_record),
         tree_test(counters_match_a_model_through_churn_and_resets),
+        tree_test(changes_that_inotify_lost_are_found),
         tree_test(processes_are_counted_once_whoever_reaps_them),
         tree_test(a_sample_without_descriptors_is_made_up_for),
     };
