@@ -37,7 +37,8 @@ exporter_rates() {
 }
 
 collectd_start() {
-    sed 's/Interval 60/Interval 1/' "$KITS/collectd.conf" >"$WORK/collectd-kit.conf"
+    sed 's/Interval 60/Interval 1/; s/Timeout 1/Timeout 0.2/' "$KITS/collectd.conf" \
+        >"$WORK/collectd-kit.conf"
     cat >"$WORK/collectd.conf" <<EOF
 Hostname "manager"
 BaseDir "$WORK"

@@ -20,7 +20,7 @@ health() {
 mkdir "$WORK/mibs" "$WORK/conf.d" "$WORK/machine"
 cp "$TOP"/mibs/SNMPv2-*.txt "$WORK/mibs"
 print mib >"$WORK/mibs/NODE-COMPUTE-MIB.txt"
-MIBDIRS=$WORK/mibs
+export MIBDIRS=$WORK/mibs
 
 # The service's group may not exist here.
 group=$(id -gn)
