@@ -37,3 +37,4 @@ EXTRA_DIST += tests/system/kits.sh tests/system/managers.sh
 EXTRA_DIST += tests/cli/print.sh tests/snmp/snippets.sh
 EXTRA_DIST += tests/data/mib.txt tests/snmp/smilint.sh
 EXTRA_DIST += tests/cli/status.sh
+EXTRA_DIST += tests/cli/options.sh tests/snmp/check.sh tests/system/quickstart.sh

@@ -96,14 +96,16 @@ bool check_take_identity(struct check *check)
         return false;
     }
     note_names(check);
-    if (is_other && !switches)
+    if (is_other && !switches) {
         check_report(check, VERDICT_WARNING, "user", "checking as %s, but the service runs as %s",
                      check->user, SERVICE_USER);
-    else
-        check_report(check, VERDICT_OK, "user", "checking as %s%s%s", check->user,
-                     may_read_all ? ", with the drop-in's CAP_DAC_READ_SEARCH" : "",
-                     switches && forget_nomad_variables() ? ", without this shell's NOMAD_*" : "");
-    if (is_other && !switches)
         check_fix("run the check with sudo");
+        return true;
+    }
+    bool had_variables = switches && forget_nomad_variables();
+
+    check_report(check, VERDICT_OK, "user", "checking as %s%s%s", check->user,
+                 may_read_all ? ", with the drop-in's CAP_DAC_READ_SEARCH" : "",
+                 had_variables ? ", without this shell's NOMAD_*" : "");
     return true;
 }

@@ -13,6 +13,8 @@
     "mkdir -p " DROP_IN_DIRECTORY "\n"                                                             \
     "ln -s " PKGDATADIR "/read-names.conf " DROP_IN_DIRECTORY "/\n"                                \
     "systemctl daemon-reload && systemctl restart compute-agentx"
+#define SET_ADDRESS                                                                                \
+    "start this node's Nomad client, or set address in [nomad] to one that it serves"
 #define MAKE_TOKEN                                                                                 \
     "nomad acl policy apply compute-agentx " PKGDATADIR "/nomad-policy.hcl\n"                      \
     "nomad acl token create -name compute-agentx -policy compute-agentx\n"                         \
@@ -31,6 +33,7 @@ static const struct {
     {SOURCE_DISK, "", "set disk-path in [node] to a mounted directory that the service can reach"},
     {SOURCE_CGROUPS, "", "mount the host's /sys/fs/cgroup where the subagent runs"},
     {SOURCE_LIMITS, "", "raise max-allocations in [sampling], or list less with kinds or exclude"},
+    {SOURCE_NOMAD, "can't connect", SET_ADDRESS},
     {SOURCE_NOMAD, "Permission denied",
      "let the service's user read that file, with chgrp and chmod g+r"},
     {SOURCE_NOMAD, "No such file", "correct that path in [nomad]"},
@@ -38,7 +41,7 @@ static const struct {
     {SOURCE_NOMAD, "HTTP 403", MAKE_TOKEN},
     {SOURCE_NOMAD, "certificate",
      "set ca-file, cert-file, key-file and tls-server-name in [nomad]"},
-    {SOURCE_NOMAD, "", "set address in [nomad] to that of this node's running Nomad client"},
+    {SOURCE_NOMAD, "", SET_ADDRESS},
     {0, "Permission denied", "install the drop-in:\n" INSTALL_DROP_IN},
     {SOURCE_DOCKER, "", "set data-root in [docker] to what docker info shows as Docker Root Dir"},
     {0, "", "let the subagent see that place"},

@@ -6,6 +6,7 @@
 #include "config/values.h"
 
 #define MAX_MIB 4e9 /* gauges have 32 bits */
+#define PATTERNS "patterns with commas between them, and quotes around one that holds a space"
 
 static const struct value_type text = {read_text, "a text of at most 1023 bytes",
                                        .may_be_empty = true};
@@ -43,9 +44,9 @@ static const struct value_type kinds = {
     "all, or a list from nomad, kubernetes, slurm, mesos, libvirt, proxmox, docker, podman, lxc, "
     "nspawn, systemd and other",
     .list = true};
-static const struct value_type globs = {
-    read_globs, "patterns with commas between them, and quotes around one that holds a space",
-    .list = true, .may_be_empty = true};
+static const struct value_type globs = {read_globs, PATTERNS, .list = true, .may_be_empty = true};
+static const struct value_type cgroup_globs = {read_cgroup_globs, PATTERNS, .list = true,
+                                               .may_be_empty = true};
 
 #define FIELD(member) offsetof(struct config, member), sizeof((struct config *)0)->member
 
@@ -57,7 +58,7 @@ const struct config_key config_keys[] = {
     {"sampling", "kinds", FIELD(sampling.kinds), &kinds},
     {"sampling", "include", FIELD(sampling.include), &globs},
     {"sampling", "exclude", FIELD(sampling.exclude), &globs},
-    {"sampling", "cgroups", FIELD(sampling.cgroups), &globs},
+    {"sampling", "cgroups", FIELD(sampling.cgroups), &cgroup_globs},
     {"sampling", "min-age", FIELD(sampling.min_age_ns), &delay},
     {"sampling", "max-allocations", FIELD(sampling.max_allocations), &row_count},
 

@@ -276,3 +276,15 @@ const char *read_globs(void *field, const char *text, const struct value_type *t
     }
     return quote ? "a closing quote" : NULL;
 }
+
+/* These would never match, and nothing would say why. */
+const char *read_cgroup_globs(void *field, const char *text, const struct value_type *type)
+{
+    const struct globs *globs = field;
+    const char *expected = read_globs(field, text, type);
+
+    for (const char *path = globs->patterns; *path && !expected; path += strlen(path) + 1)
+        if (text_after(path, "/sys/fs/cgroup") || text_ends_with(path, "/"))
+            expected = "paths such as /batch/*, without /sys/fs/cgroup or a slash at the end";
+    return expected;
+}

@@ -18,6 +18,7 @@ value_reader read_size;      /* double MiB */
 value_reader read_threshold; /* double percent, NAN for off */
 
 /* Lists, whose items stand between commas or newlines. */
-value_reader read_cpus;  /* struct optional_cpuset */
-value_reader read_kinds; /* uint32_t */
-value_reader read_globs; /* struct globs */
+value_reader read_cpus;         /* struct optional_cpuset */
+value_reader read_kinds;        /* uint32_t */
+value_reader read_globs;        /* struct globs */
+value_reader read_cgroup_globs; /* the same */

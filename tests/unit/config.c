@@ -257,6 +257,7 @@ static void doubtful_values_are_refused(void **state)
         {"oid-root", "1", "3.1", "1.40", "1..3", "1.3.", "iso.3", "1.3.2147483648"},
         {"kinds", "", ",", "nomad, dokcer"},
         {"include", "a b", "a;b", "{a,b}", "\"a", "\"a\" b", "[\"a\",\"b\"]", "['a']"},
+        {"cgroups", "/a, /sys/fs/cgroup/b", "/a/"},
         {"notify", "", "maybe"},
         {"memory-percent", "0", "0.95", "101", "on"},
         {"address", "localhost:4646", "ftp://a", "http://"},
