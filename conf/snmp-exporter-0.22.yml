@@ -89,7 +89,7 @@ compute_agentx:
   - name: ncNumaMHz
     oid: 1.3.6.1.4.1.8072.9999.9999.23194.2.2.1.5
     type: gauge
-    help: The compute of the NUMA node's online CPUs. - 1.3.6.1.4.1.8072.9999.9999.23194.2.2.1.5
+    help: The NUMA node's online CPUs' share of ncNodeTotalMHz. - 1.3.6.1.4.1.8072.9999.9999.23194.2.2.1.5
     indexes:
     - labelname: ncNumaIndex
       type: gauge

@@ -40,7 +40,7 @@ update() {
 }
 
 unchanged() {
-    update "$@" && diff -r -x 'snmp-exporter*' "$TOP/conf" "$WORK/conf"
+    update "$@" && diff -r "$TOP/conf" "$WORK/conf"
 }
 
 check "the kits agree with the MIB (if not, run scripts/update-kits)" unchanged
