@@ -23,10 +23,10 @@ static void fix_permissions(const struct check *check, const char *address)
         check_fix("systemd-tmpfiles --create " TMPFILES);
         return;
     }
+    check_fix("add to snmpd.conf, and restart snmpd: agentXPerms 0660 0755 root %s", check->group);
     /* snmpd leaves the mode of a directory that exists. */
-    check_fix("add to snmpd.conf, and restart snmpd: agentXPerms 0660 0755 root %s\n"
-              "and open the socket's directory: chmod a+x %.*s",
-              check->group, slash ? (int)(slash - path) : 1, slash ? path : ".");
+    if (slash && access(path, F_OK) != 0)
+        check_fix("chmod a+x %.*s", (int)(slash - path), path);
 }
 
 static bool check_socket(struct check *check, const char *address)

@@ -15,61 +15,67 @@
     "systemctl daemon-reload && systemctl restart compute-agentx"
 #define SET_ADDRESS                                                                                \
     "start this node's Nomad client, or set address in [nomad] to one that it serves"
+#define SET_TLS "set an https address, ca-file, cert-file, key-file and tls-server-name in [nomad]"
 #define MAKE_TOKEN                                                                                 \
     "nomad acl policy apply compute-agentx " PKGDATADIR "/nomad-policy.hcl\n"                      \
     "nomad acl token create -name compute-agentx -policy compute-agentx\n"                         \
     "and put its Secret ID in the file that token-file in [nomad] names"
 
-/* The first whose phrase is in the cause is shown. Source 0 is any. */
+/*
+ * The first whose phrase is in the cause is shown; source 0 is any. An empty phrase serves where
+ * the source has no advice of its own.
+ */
 static const struct {
     enum source_id source;
     const char *phrase, *fix;
 } fixes[] = {
     {SOURCE_CONFIG, "", "correct the file, then: systemctl reload compute-agentx"},
-    {SOURCE_CPU, "",
-     "mount /proc and /sys where the subagent runs, and allow it enough open files"},
-    {SOURCE_CLOCK, "", "set total-mhz in [node] to the number of CPUs times their MHz"},
-    {SOURCE_SMBIOS, "", "set total-mhz in [node], or install the drop-in:\n" INSTALL_DROP_IN},
+    {SOURCE_SMBIOS, "only root",
+     "set total-mhz in [node], or install the drop-in:\n" INSTALL_DROP_IN},
     {SOURCE_DISK, "", "set disk-path in [node] to a mounted directory that the service can reach"},
     {SOURCE_CGROUPS, "", "mount the host's /sys/fs/cgroup where the subagent runs"},
-    {SOURCE_LIMITS, "", "raise max-allocations in [sampling], or list less with kinds or exclude"},
     {SOURCE_NOMAD, "can't connect", SET_ADDRESS},
+    {SOURCE_NOMAD, "speaks TLS", SET_TLS},
     {SOURCE_NOMAD, "Permission denied",
      "let the service's user read that file, with chgrp and chmod g+r"},
     {SOURCE_NOMAD, "No such file", "correct that path in [nomad]"},
     {SOURCE_NOMAD, "token", MAKE_TOKEN},
     {SOURCE_NOMAD, "HTTP 403", MAKE_TOKEN},
-    {SOURCE_NOMAD, "certificate",
-     "set ca-file, cert-file, key-file and tls-server-name in [nomad]"},
+    {SOURCE_NOMAD, "certificate", SET_TLS},
     {SOURCE_NOMAD, "", SET_ADDRESS},
     {0, "Permission denied", "install the drop-in:\n" INSTALL_DROP_IN},
-    {SOURCE_DOCKER, "", "set data-root in [docker] to what docker info shows as Docker Root Dir"},
-    {0, "", "let the subagent see that place"},
+    {SOURCE_DOCKER, "No such file",
+     "set data-root in [docker] to what docker info shows as Docker Root Dir"},
 };
 
-/* A detail ends with as much advice as fits in an OID's value. There is room for more here. */
-static void cut_advice(char *detail)
+/* A detail is a cause and then, often, advice. Ends the text at the cause, and returns the advice.
+ */
+static const char *split_advice(char *detail)
 {
-    static const char *const openings[] = {" set ", " check ", " install "};
+    static const char *const openings[] = {": set ", ": check ", ": install ", "; "};
 
-    for (char *mark = detail; (mark = strpbrk(mark, ":;")); mark++)
+    for (char *mark = detail; *mark; mark++)
         for (size_t i = 0; i < LENGTH(openings); i++)
-            if (text_after(mark + 1, openings[i])) {
+            if (text_after(mark, openings[i])) {
                 *mark = '\0';
-                return;
+                return mark + 2;
             }
+    return NULL;
 }
 
 void check_report_trouble(struct check *check, enum verdict verdict, enum source_id id,
                           const char *preamble, char *detail)
 {
+    const char *advice = split_advice(detail);
     size_t i = 0;
 
-    cut_advice(detail);
-    while ((fixes[i].source && fixes[i].source != id) || !strstr(detail, fixes[i].phrase))
+    while (i < LENGTH(fixes) &&
+           ((fixes[i].source && fixes[i].source != id) || !strstr(detail, fixes[i].phrase)))
         i++;
     check_report(check, verdict, source_names[id], "%s%s", preamble, detail);
-    check_fix("%s", fixes[i].fix);
+    if (i < LENGTH(fixes) && (*fixes[i].phrase || !advice))
+        advice = fixes[i].fix;
+    check_fix("%s", advice ? advice : "see what compute-agentx check --verbose logs");
 }
 
 /* The last sample follows the first answers of the APIs, and of the look-ups that it started. */

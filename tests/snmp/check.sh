@@ -50,6 +50,10 @@ if [ "$(id -u)" = 0 ]; then
     restart_snmpd "$(advised agentXPerms)"
     finds "and their fix" 0 "ok agentx" --user nobody
 
+    chmod 700 "$WORK"
+    finds "a closed directory" 1 "FAIL agentx .* fix: chmod a\+x $WORK " --user nobody
+    chmod 755 "$WORK"
+
     install -m 600 /dev/null "$WORK/private.conf"
     finds "a file that only root can read" 1 "FAIL config nobody can't read" --user nobody \
         -c "$WORK/private.conf"
@@ -116,5 +120,5 @@ printf 'processor\t: 0\n\n' >"$machine/proc/cpuinfo"
 finds "no clock source" 1 "FAIL clock .* fix: set total-mhz"
 finds "and its fix" 0 "0 failures" -o node.total-mhz=2000
 : >"$machine/proc/self/mountinfo"
-finds "no cgroups" 1 "FAIL cgroups .* fix: mount" -o node.total-mhz=2000
+finds "no cgroups" 1 "FAIL cgroups .* fix: .*mount" -o node.total-mhz=2000
 finish
