@@ -19,6 +19,9 @@ BUILT_SOURCES =
 
 include mibs/mibs.mk
 include conf/conf.mk
+nomaddir = $(pkgdatadir)
+dist_nomad_DATA = conf/nomad-policy.hcl
+EXTRA_DIST += docs/nomad.md
 include src/sources.mk
 include tests/tests.mk
 include conf/systemd/systemd.mk

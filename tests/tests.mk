@@ -5,6 +5,8 @@ if HAVE_CMOCKA
 check_LIBRARIES = tests/lib/libsupport.a
 tests_lib_libsupport_a_SOURCES = tests/lib/support.c tests/lib/support.h
 tests_lib_libsupport_a_SOURCES += tests/lib/tree.c tests/lib/tree.h
+tests_lib_libsupport_a_SOURCES += tests/lib/nomad_mock.c tests/lib/nomad_mock.h
+tests_lib_libsupport_a_SOURCES += tests/lib/nomad_replies.h
 
 check_PROGRAMS += tests/unit/base
 check_PROGRAMS += tests/unit/usage
@@ -14,6 +16,10 @@ check_PROGRAMS += tests/unit/counting
 check_PROGRAMS += tests/unit/config
 check_PROGRAMS += tests/unit/mib_lookup tests/unit/mib_text tests/unit/mib_values
 check_PROGRAMS += tests/unit/status
+check_PROGRAMS += tests/unit/nomad_access
+check_PROGRAMS += tests/unit/nomad_json
+check_PROGRAMS += tests/unit/nomad_api
+check_PROGRAMS += tests/unit/nomad_cgroups
 endif
 
 EXTRA_DIST += tests/run tests/lib/cgroups.sh tests/lib/harness.sh tests/lib/snmp.sh
@@ -38,3 +44,5 @@ EXTRA_DIST += tests/cli/print.sh tests/snmp/snippets.sh
 EXTRA_DIST += tests/data/mib.txt tests/snmp/smilint.sh
 EXTRA_DIST += tests/cli/status.sh
 EXTRA_DIST += tests/cli/options.sh tests/snmp/check.sh tests/system/quickstart.sh
+EXTRA_DIST += tests/lib/nomad.sh tests/system/nomad.sh
+EXTRA_DIST += tests/system/nomad_accuracy.sh tests/system/nomad_guest.sh

@@ -11,11 +11,10 @@
 #include "base/memory.h"
 #include "runtime/nomad_client.h"
 #include "runtime/nomad_describe.h"
+#include "runtime/runtimes.h"
 
 /* The most shares that the kernel takes. On a node of as many MHz, some drivers scale them. */
 #define MAX_SHARES 262144
-/* Until the node's total is known, this many CPUs are too few to reach it at any clock. */
-#define FEW_CPUS 40
 /* How long into an outage an allocation that has no cgroup is still taken to be starting. */
 #define PENDING_NS (300 * NS_PER_S)
 
@@ -37,7 +36,7 @@ struct findings {
 };
 
 struct nomad {
-    struct errand *errand;
+    struct lookup *lookup;
     struct nomad_client *client;
     struct nomad_config config;
     struct nomad_status status;
@@ -62,8 +61,8 @@ static void *open_nomad(const struct runtime_context *context)
 {
     struct nomad *nomad = mem_alloc(1, sizeof *nomad);
 
-    (void)context;
-    nomad->errand = errand_new();
+    nomad->lookup = lookup_new(context->root);
+    lookup_renew(nomad->lookup);
     return nomad;
 }
 
@@ -89,7 +88,7 @@ static void close_nomad(void *state)
 
     stop_client(nomad);
     forget_answers(nomad);
-    errand_free(nomad->errand);
+    lookup_free(nomad->lookup);
     free(nomad);
 }
 
@@ -168,6 +167,7 @@ static bool refresh(const struct runtime_context *context, size_t allocs, size_t
     enum basis before = nomad->basis;
 
     nomad->sample_ns = clock_now_ns();
+    lookup_renew(nomad->lookup);
     follow_config(context, allocs || homes);
     take_news(nomad);
     nomad->basis = choose_basis(nomad);
@@ -179,25 +179,6 @@ static bool refresh(const struct runtime_context *context, size_t allocs, size_t
                                                  nomad->basis != before || nomad->gaps_changed ||
                                                  (nomad->recounted && nomad->client)};
     return nomad->findings.whole;
-}
-
-static double node_mhz(const struct runtime_context *context)
-{
-    const struct nomad *nomad = context->state;
-
-    return nomad->has_totals ? nomad->totals.total_mhz : UNKNOWN;
-}
-
-static bool shares_are_mhz(const struct runtime_context *context, struct cgroup *cgroup)
-{
-    struct cpuset cpus;
-
-    if (!isnan(node_mhz(context)))
-        return node_mhz(context) < MAX_SHARES;
-    while (cgroup->parent)
-        cgroup = cgroup->parent;
-    const char *list = cgroup_settings(cgroup)->cpu_list;
-    return !list || (cpuset_parse(&cpus, list) == CPUSET_VALID && cpuset_count(&cpus) <= FEW_CPUS);
 }
 
 /* An idle allocation that a sound list lacks is only the empty cgroups of one that is long gone. */
@@ -232,7 +213,7 @@ static void describe(const struct runtime_context *context, struct description *
         findings->live += !listed->terminal;
     } else {
         nomad_describe_locally(description, nomad_report_find(nomad->metrics, id),
-                               running && shares_are_mhz(context, description->tasks->cgroup));
+                               isnan(context->total_mhz) || context->total_mhz < MAX_SHARES);
     }
     if (running && !listed) {
         text_format(findings->unlisted, sizeof findings->unlisted, "%s", id);
@@ -240,8 +221,6 @@ static void describe(const struct runtime_context *context, struct description *
     }
     findings->any = true;
     description->in_own_total = in_own_total(nomad, listed, running, description->in_own_total);
-    description->incomplete = running && !listed && isnan(node_mhz(context)) &&
-                              isnan(description->alloc.reserved.mhz);
 }
 
 /* Nomad leaves out of the list, without a word, what the token may not read. */
@@ -318,7 +297,8 @@ static struct reservation sum_of_unseen(const struct nomad *nomad)
     struct reservation sum = NOMAD_EMPTY_SUM;
     const struct nomad_alloc *alloc;
 
-    SLIST_FOREACH (alloc, &nomad->list->allocs, link) {
+    SLIST_FOREACH(alloc, &nomad->list->allocs, link)
+    {
         if (alloc->terminal || alloc->seen)
             continue;
         if (nomad->sample_ns - nomad->trusted_ns > PENDING_NS)
@@ -358,7 +338,7 @@ static enum adoption adopt(const struct runtime_context *context, struct cgroup 
 {
     const struct nomad *nomad = context->state;
 
-    return nomad_adopt(nomad->errand, context->root, container, claim);
+    return nomad_adopt(nomad->lookup, container, claim);
 }
 
 const struct runtime nomad_runtime = {

@@ -28,8 +28,8 @@ static bool fill(char *setting, size_t size, const char *variable)
 static bool get_part(CURLU *url, CURLUPart part, unsigned flags, char *out, size_t size)
 {
     char *text = NULL;
-    bool got = curl_url_get(url, part, &text, flags) == CURLUE_OK &&
-               text_format(out, size, "%s", text);
+    bool got =
+        curl_url_get(url, part, &text, flags) == CURLUE_OK && text_format(out, size, "%s", text);
 
     curl_free(text);
     return got;

@@ -152,7 +152,8 @@ static bool credentials_changed(struct nomad_client *client)
     return true;
 }
 
-/* A frozen agent looks like a quiet node for minutes. Its health is local, and any reply will do. */
+/* A frozen agent looks like a quiet node for minutes. Its health is local, and any reply will do.
+ */
 static bool agent_hangs(struct nomad_client *client)
 {
     struct nomad_request request = request_for(client);
@@ -179,9 +180,8 @@ static bool keep_blocking(void *context)
 static enum nomad_outcome ask(struct nomad_client *client, struct nomad_request *request,
                               enum nomad_document document, struct nomad_reader *reader)
 {
-    static const char *const needs[] = {[NOMAD_SELF] = "agent:read",
-                                        [NOMAD_NODE] = "node:read",
-                                        [NOMAD_ALLOCATIONS] = "node:read"};
+    static const char *const needs[] = {
+        [NOMAD_SELF] = "agent:read", [NOMAD_NODE] = "node:read", [NOMAD_ALLOCATIONS] = "node:read"};
     enum nomad_outcome outcome = fetch(client, request, document, reader);
     char *problem = client->next.status.problem;
 
@@ -226,8 +226,8 @@ static enum nomad_outcome ask_allocations(struct nomad_client *client, int64_t a
 
     if (client->index && !hurried) {
         request.go_on = keep_blocking;
-        request.wait_s = client->distrusted ? MIN(client->pace.wait_s, DISTRUSTED_WAIT_S)
-                                            : client->pace.wait_s;
+        request.wait_s =
+            client->distrusted ? MIN(client->pace.wait_s, DISTRUSTED_WAIT_S) : client->pace.wait_s;
         text_format(query, sizeof query, "&index=%" PRIu64 "&wait=%ds", client->index,
                     request.wait_s);
         client->probed_ns = asked_ns;
@@ -350,7 +350,8 @@ struct nomad_client *nomad_client_open(const struct nomad_config *config)
     return NULL;
 }
 
-/* A name lookup or a file on a dead mount can't be interrupted, so the thread may be left behind. */
+/* A name lookup or a file on a dead mount can't be interrupted, so the thread may be left behind.
+ */
 void nomad_client_close(struct nomad_client *client)
 {
     int64_t deadline_ns = clock_now_ns() + CLOSING_NS;

@@ -8,11 +8,11 @@
 #include "runtime/nomad_report.h"
 
 struct nomad_status {
-    bool settled;                /* the first attempt is over; until then the rest is empty */
-    enum nomad_outcome api;      /* of the last attempt */
-    int64_t asked_ns;            /* when the last list of allocations was asked for */
-    bool metrics_work;           /* they are needed, and the last attempt was answered */
-    bool configured, has_token;  /* as in struct nomad_access */
+    bool settled;               /* the first attempt is over; until then the rest is empty */
+    enum nomad_outcome api;     /* of the last attempt */
+    int64_t asked_ns;           /* when the last list of allocations was asked for */
+    bool metrics_work;          /* they are needed, and the last attempt was answered */
+    bool configured, has_token; /* as in struct nomad_access */
     char address[NAME_SIZE];
     char problem[NAME_SIZE];
     bool has_totals;

@@ -54,7 +54,8 @@ static void estimate(struct description *description)
     }
     for (size_t i = 0; any && i < description->task_count; i++) {
         running.mhz = at_least(running.mhz, description->tasks[i].reserved.mhz);
-        running.memory_mib = at_least(running.memory_mib, description->tasks[i].reserved.memory_mib);
+        running.memory_mib =
+            at_least(running.memory_mib, description->tasks[i].reserved.memory_mib);
     }
     if (any) {
         reserved->mhz = fmax(reserved->mhz, running.mhz);

@@ -39,7 +39,8 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *data)
 
     curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &request->status);
     if (request->status != 200) {
-        text_format(transfer->refusal, sizeof transfer->refusal, "%.*s", (int)(size * count), bytes);
+        text_format(transfer->refusal, sizeof transfer->refusal, "%.*s", (int)(size * count),
+                    bytes);
         return 0;
     }
     return !request->sieve || nomad_sieve_feed(request->sieve, bytes, size * count) ? size * count

@@ -120,7 +120,8 @@ static const char *take_allocation(void *context, json_t *entry)
 
     if (!is_id(id) || !*name || !*job || nomad_report_find(report, id))
         return unexpected;
-    struct nomad_alloc *alloc = nomad_report_add(report, id, text_of(entry, "Namespace"), job, name);
+    struct nomad_alloc *alloc =
+        nomad_report_add(report, id, text_of(entry, "Namespace"), job, name);
     if (!alloc)
         return too_many;
     json_object_foreach (json_object_get(resources, "Tasks"), task_name, figures) {
@@ -232,8 +233,8 @@ static bool is_expected(const struct nomad_reader *reader, const json_t *outline
 const char *nomad_reader_end(struct nomad_reader *reader)
 {
     json_t *outline = nomad_sieve_end(&reader->sieve);
-    const char *problem = outline && !is_expected(reader, outline) ? unexpected
-                                                                   : reader->sieve.problem;
+    const char *problem =
+        outline && !is_expected(reader, outline) ? unexpected : reader->sieve.problem;
 
     json_decref(outline);
     if (reader->totals_conflict)

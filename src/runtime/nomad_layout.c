@@ -1,15 +1,14 @@
 #include "runtime/nomad_layout.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/figure.h"
 
 #define MOUNTINFO_LIMIT ((size_t)8 << 20)
-#define PATIENCE_NS (200 * NS_PER_MS)
 
 bool nomad_starts_with_id(const char *text)
 {
@@ -46,24 +45,24 @@ static bool holds_v2_tasks(const struct cgroup *slice)
     return named(slice, "nomad.slice");
 }
 
+/* Below the top, "nomad" is as likely to be a guest's name: there its "share" is the sign. */
+static bool is_home(const struct cgroup *cgroup)
+{
+    return named(cgroup, "nomad.slice") || (named(cgroup, "nomad") && !cgroup->parent->parent) ||
+           (named(cgroup, "share") && named(cgroup->parent, "nomad"));
+}
+
 void nomad_claim(const struct cgroup *cgroup, const char *alloc_id, struct claim *claim)
 {
-    const struct cgroup *parent = cgroup->parent;
-
-    if (alloc_id || !parent)
+    if (alloc_id)
         return;
-    /* Below the top, "nomad" is as likely to be a guest's name: there its "share" is the sign. */
-    if (named(cgroup, "nomad.slice") || (named(cgroup, "nomad") && !parent->parent))
+    if (is_home(cgroup))
         claim->role = CLAIM_HOME;
-    else if (holds_v2_tasks(parent))
+    else if (holds_v2_tasks(cgroup->parent))
         claim_task(cgroup->name, '.', ".scope", claim);
-    else if (!named(parent, "nomad"))
-        return;
-    else if (named(cgroup, "share"))
-        claim->role = CLAIM_HOME;
-    else if (named(cgroup, "reserve"))
+    else if (named(cgroup->parent, "nomad") && named(cgroup, "reserve"))
         claim->role = CLAIM_IGNORE;
-    else
+    else if (named(cgroup->parent, "nomad"))
         claim_task(cgroup->name, '.', "", claim);
 }
 
@@ -128,7 +127,6 @@ static bool has_hosts_root(const struct sysroot *root, const char *mountinfo)
 }
 
 struct inquiry {
-    struct sysroot root;
     pid_t pids[4];
     size_t pid_count;
     enum adoption answer;
@@ -159,29 +157,27 @@ static enum adoption ask_process(const struct sysroot *root, pid_t pid, struct c
     return answer;
 }
 
-static void inquire(void *data)
+static int inquire(const struct sysroot *root, void *data)
 {
     struct inquiry *inquiry = data;
     unsigned long shortages = file_shortages();
 
     for (size_t i = 0; i < inquiry->pid_count && inquiry->answer != ADOPTION_YES; i++) {
-        enum adoption answer = ask_process(&inquiry->root, inquiry->pids[i], &inquiry->claim);
+        enum adoption answer = ask_process(root, inquiry->pids[i], &inquiry->claim);
 
         if (answer != ADOPTION_LATER)
             inquiry->answer = answer;
     }
-    if (file_shortages() != shortages)
-        inquiry->answer = ADOPTION_LATER;
+    return file_shortages() != shortages ? ENOMEM : 0;
 }
 
-enum adoption nomad_adopt(struct errand *errand, const struct sysroot *root,
-                          struct cgroup *container, struct claim *claim)
+enum adoption nomad_adopt(struct lookup *lookup, struct cgroup *container, struct claim *claim)
 {
-    struct inquiry inquiry = {.root = *root, .answer = ADOPTION_LATER};
+    static const struct question question = {inquire, sizeof(struct inquiry), NULL};
+    struct inquiry inquiry = {.answer = ADOPTION_LATER};
 
     inquiry.pid_count = cgroup_processes(container, inquiry.pids, LENGTH(inquiry.pids));
-    if (!inquiry.pid_count || !errand_start(errand, inquire, &inquiry, sizeof inquiry) ||
-        !errand_collect(errand, &inquiry, PATIENCE_NS))
+    if (!inquiry.pid_count || lookup_ask(lookup, 0, &question, &inquiry) != 0)
         return ADOPTION_LATER;
     if (inquiry.answer == ADOPTION_YES)
         *claim = inquiry.claim;

@@ -35,6 +35,6 @@ int64_t nomad_pace_failed(struct nomad_pace *pace, enum nomad_outcome outcome, b
         *pace = (struct nomad_pace){0};
     if (outcome == NOMAD_UNREACHABLE)
         return lengthen_gap(pace, BUSY_GAP_S, chance);
-    return lengthen_gap(pace, outcome == NOMAD_DENIED && !has_token ? SHUT_OUT_GAP_S : FAILING_GAP_S,
-                        chance);
+    return lengthen_gap(
+        pace, outcome == NOMAD_DENIED && !has_token ? SHUT_OUT_GAP_S : FAILING_GAP_S, chance);
 }

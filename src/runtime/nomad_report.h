@@ -22,8 +22,8 @@ struct nomad_task {
 
 struct nomad_alloc {
     char id[NOMAD_ID_LENGTH + 1];
-    bool terminal; /* Nomad no longer counts it */
-    bool seen;     /* for the report's owner: its cgroups have been found */
+    bool terminal;                /* Nomad no longer counts it */
+    bool seen;                    /* for the report's owner: its cgroups have been found */
     char *name, *job, *namespace; /* as they are served */
     struct reservation reserved;
     struct nomad_task *tasks;

@@ -11,7 +11,8 @@ static void append(struct nomad_sieve *sieve, const char *bytes, size_t size)
 {
     if (sieve->in_item ? sieve->length - sieve->item_start > NOMAD_ITEM_LIMIT
                        : sieve->length > NOMAD_OUTLINE_LIMIT)
-        sieve->problem = "the reply is too large: over 256 KiB of use in an entry, or 2 MiB outside";
+        sieve->problem =
+            "the reply is too large: over 256 KiB of use in an entry, or 2 MiB outside";
     if (sieve->length + size > sieve->capacity) {
         sieve->capacity = 2 * sieve->capacity + 4096;
         sieve->text = mem_resize(sieve->text, sieve->capacity, 1);
