@@ -99,8 +99,8 @@ struct fingerprint *fingerprint_take(const struct sysroot *root, const struct ou
     print->outline = *outline;
     state->online = outline->cpus;
     state->cpu_count = cpuset_count(&outline->cpus);
-    state->cpus = mem_alloc(state->cpu_count + 1, sizeof *state->cpus);
-    print->extras = mem_alloc(state->cpu_count + 1, sizeof *print->extras);
+    state->cpus = mem_alloc(state->cpu_count, sizeof *state->cpus);
+    print->extras = mem_alloc(state->cpu_count, sizeof *print->extras);
 
     /* Hotplug must not revalue the CPUs that stay, so the first steady reading stands. */
     print->steady_mhz = known_or(previous ? previous->steady_mhz : UNKNOWN,

@@ -38,7 +38,7 @@ static bool grade_by_pmu(struct node_state *state, const struct sysroot *root)
 /* Not for AMD, whose identical cores are ranked far apart. */
 static void grade_by_cppc(struct node_state *state, const struct sysroot *root)
 {
-    double *performance = mem_alloc(state->cpu_count + 1, sizeof *performance);
+    double *performance = mem_alloc(state->cpu_count, sizeof *performance);
     double highest = 0;
 
     for (size_t i = 0; i < state->cpu_count; i++) {

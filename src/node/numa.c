@@ -45,7 +45,7 @@ void numa_read(struct fingerprint *print, const struct sysroot *root)
     if (without_numa && state->cpu_count > 0)
         cpuset_add(&ids, 0);
     size_t count = cpuset_count(&ids);
-    state->numa = mem_alloc(count + 1, sizeof *state->numa);
+    state->numa = mem_alloc(count, sizeof *state->numa);
 
     CPUSET_FOREACH (id, &ids) {
         struct node_numa *numa = &state->numa[state->numa_count++];

@@ -41,7 +41,7 @@ static int compare_keys(const void *a, const void *b)
 /* Replaces each known key with its rank. Returns how many differ, if all are known. */
 static double rank_keys(double *keys, size_t count)
 {
-    double *sorted = mem_alloc(count + 1, sizeof *sorted);
+    double *sorted = mem_alloc(count, sizeof *sorted);
     size_t known = 0;
     size_t distinct = 0;
 
@@ -105,8 +105,8 @@ static struct node_cpu read_cpu(const struct sysroot *root, unsigned id)
 void topology_read(struct fingerprint *print, const struct sysroot *root)
 {
     struct node_state *state = &print->state;
-    double *sockets = mem_alloc(state->cpu_count + 1, sizeof *sockets);
-    double *cores = mem_alloc(state->cpu_count + 1, sizeof *cores);
+    double *sockets = mem_alloc(state->cpu_count, sizeof *sockets);
+    double *cores = mem_alloc(state->cpu_count, sizeof *cores);
     size_t count = 0;
 
     CPUSET_FOREACH (id, &state->online) {
