@@ -9,6 +9,7 @@ tests_lib_libsupport_a_SOURCES += tests/lib/nomad_mock.c tests/lib/nomad_mock.h
 tests_lib_libsupport_a_SOURCES += tests/lib/nomad_replies.h
 
 check_PROGRAMS += tests/unit/base
+check_PROGRAMS += tests/unit/node tests/unit/node_data
 check_PROGRAMS += tests/unit/usage
 check_PROGRAMS += tests/unit/rows
 check_PROGRAMS += tests/unit/alarms
