@@ -128,17 +128,17 @@ static void report(const struct disk *disk)
         break;
     case ANSWER_NOT_MOUNTED:
         source_report(disk->sources, SOURCE_DISK, SOURCE_UNUSED,
-                      "a captured machine has no disk: set total-disk or disk-path in [node]");
+                      "a captured machine has no disk; set total-disk or disk-path in [node]");
         break;
     case ANSWER_ERROR:
         source_report(disk->sources, SOURCE_DISK, trouble,
-                      "cannot measure %.120s (%s): set disk-path in [node] to a directory that "
+                      "cannot measure %.120s (%s); set disk-path in [node] to a directory that "
                       "this user can reach",
                       disk->path, strerror_r(disk->query.error, reason, sizeof reason));
         break;
     case ANSWER_NONE:
         source_report(disk->sources, SOURCE_DISK, trouble,
-                      "%.120s does not answer: repair its mount, or change disk-path in [node]",
+                      "%.120s does not answer; repair its mount, or change disk-path in [node]",
                       disk->path);
         break;
     }

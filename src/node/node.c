@@ -105,7 +105,7 @@ static void report_cpus(const struct node *node, bool has_load)
                       print->outline.cpus_past_limit, MAX_CPUS);
     else if (count == 0 || !has_load)
         source_report(node->sources, SOURCE_CPU, SOURCE_UNAVAILABLE,
-                      "cannot read %s: check that it is mounted, that no sandbox hides it, and "
+                      "cannot read %s; check that it is mounted, that no sandbox hides it, and "
                       "that the limit on open files is not reached",
                       count == 0 ? SYSFS_CPUS : "/proc/stat");
     else
@@ -124,11 +124,11 @@ static void report_clock(const struct node *node)
 
     if (state->total_source == TOTAL_UNKNOWN)
         source_report(node->sources, SOURCE_CLOCK, SOURCE_UNAVAILABLE,
-                      "no nominal clock was found, so figures in MHz are absent: set total-mhz in "
+                      "no nominal clock was found, so figures in MHz are absent; set total-mhz in "
                       "[node] to the number of CPUs times their clock");
     else
         source_report(
-            node->sources, SOURCE_CLOCK, SOURCE_OK, "nominal clocks from %s; the total %s",
+            node->sources, SOURCE_CLOCK, SOURCE_OK, "nominal clocks from %s, and the total %s",
             nominal_source_name(state->cpu_count ? state->cpus[0].nominal_source : NOMINAL_UNKNOWN),
             totals[state->total_source]);
 }
@@ -145,7 +145,7 @@ static void report_smbios(const struct node *node, const struct node_inputs *inp
         source_report(node->sources, SOURCE_SMBIOS, SOURCE_OK, "the processors' current speed");
     else if (use == SMBIOS_DENIED && !total_is_given)
         source_report(node->sources, SOURCE_SMBIOS, SOURCE_UNAVAILABLE,
-                      "only root may read the clock in SMBIOS: install the systemd drop-in "
+                      "only root may read the clock in SMBIOS; install the systemd drop-in "
                       "/usr/share/compute-agentx/read-names.conf, or set total-mhz in [node]");
     else
         source_report(node->sources, SOURCE_SMBIOS, SOURCE_UNUSED, "no clock is taken from it");

@@ -30,7 +30,7 @@ static void take_processor(struct smbios *smbios, const uint8_t *record)
 void smbios_parse(struct smbios *smbios, const uint8_t *table, size_t size)
 {
     *smbios = (struct smbios){.first_mhz = UNKNOWN};
-    while (size >= HEADER_SIZE && table[0] != TYPE_END) {
+    while (table && size >= HEADER_SIZE && table[0] != TYPE_END) {
         size_t length = table[1];
 
         if (length < HEADER_SIZE || length > size)
