@@ -21,6 +21,8 @@ check_PROGRAMS += tests/unit/nomad_access
 check_PROGRAMS += tests/unit/nomad_json
 check_PROGRAMS += tests/unit/nomad_api
 check_PROGRAMS += tests/unit/nomad_cgroups
+tests_lib_libsupport_a_SOURCES += tests/lib/layouts.c tests/lib/layouts.h
+check_PROGRAMS += tests/unit/runtime_layouts tests/unit/runtime_names tests/unit/runtime_sources
 endif
 
 EXTRA_DIST += tests/run tests/lib/cgroups.sh tests/lib/harness.sh tests/lib/snmp.sh
@@ -40,6 +42,7 @@ installcheck-local:
 	AGENT='$(DESTDIR)$(bindir)/compute-agentx' PKGDATADIR='$(DESTDIR)$(pkgdatadir)' \
 		$(srcdir)/tests/run $(srcdir)/tests/dist/installed
 EXTRA_DIST += tests/lib/managers.sh tests/lib/workloads.sh
+EXTRA_DIST += tests/lib/engines.sh tests/system/engines.sh tests/system/guest.sh
 EXTRA_DIST += tests/system/kits.sh tests/system/managers.sh
 EXTRA_DIST += tests/cli/print.sh tests/snmp/snippets.sh
 EXTRA_DIST += tests/data/mib.txt tests/snmp/smilint.sh

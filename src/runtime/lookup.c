@@ -140,7 +140,7 @@ int lookup_ask(struct lookup *lookup, uid_t user, const struct question *questio
 
 uid_t lookup_user(const struct cgroup *cgroup)
 {
-    return cgroup && cgroup->delegated ? cgroup->owner : 0;
+    return cgroup && cgroup->delegated ? cgroup->parent->owner : 0;
 }
 
 /* The file is looked at before it is opened: a user's link could lead to a device, or to a secret.

@@ -91,8 +91,8 @@ static void describe_reservation(struct subject *subject)
 
     subject->reserved = RESERVES_UNKNOWN;
     subject->reserved.disk_mib = 0;
-    if (settings->cpu_list && cpuset_parse(&cpus, settings->cpu_list) == CPUSET_VALID &&
-        cpuset_count(&cpus))
+    if (settings->cpus_chosen && settings->cpu_list &&
+        cpuset_parse(&cpus, settings->cpu_list) == CPUSET_VALID && cpuset_count(&cpus))
         subject->reserved.millicores = 1000.0 * cpuset_count(&cpus);
     if (settings->memory_limit_mib > 0)
         subject->reserved.memory_mib = settings->memory_limit_mib;
