@@ -26,7 +26,7 @@ check_PROGRAMS += tests/unit/runtime_layouts tests/unit/runtime_names tests/unit
 endif
 
 EXTRA_DIST += tests/run tests/lib/cgroups.sh tests/lib/harness.sh tests/lib/snmp.sh
-EXTRA_DIST += tests/cli/runner.sh tests/cli/unwatched.sh tests/snmp/idle.sh
+EXTRA_DIST += tests/cli/node.sh tests/cli/runner.sh tests/cli/unwatched.sh tests/snmp/idle.sh
 
 # Builds the tests without running them.
 .PHONY: test-programs

@@ -55,6 +55,13 @@ bool text_field(const char *text, const char *key, uint64_t *value)
     return false;
 }
 
+bool text_pressure_us(const char *text, uint64_t *value)
+{
+    const char *total = text_after(text, "some ") ? strstr(text, "total=") : NULL;
+
+    return total && text_u64(total + strlen("total="), value);
+}
+
 void text_printable(char *out, size_t size, const char *text)
 {
     size_t used = 0;

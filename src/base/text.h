@@ -23,6 +23,9 @@ const char *text_u64(const char *text, uint64_t *value);
 /* Reads the number on the line that starts with the key and a blank: "nr_periods 12". */
 bool text_field(const char *text, const char *key, uint64_t *value);
 
+/* Reads from a pressure file the microseconds in which some task waited. */
+bool text_pressure_us(const char *text, uint64_t *value);
+
 /* Copies printable ASCII, writes every other byte as %XX, and cuts between bytes to fit. */
 void text_printable(char *out, size_t size, const char *text);
 

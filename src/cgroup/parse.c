@@ -69,14 +69,6 @@ uint64_t ticks_to_us(uint64_t ticks)
     return ticks * (1000000 / (uint64_t)sysconf(_SC_CLK_TCK));
 }
 
-count_t parse_pressure_us(const char *text)
-{
-    const char *total = text_after(text, "some ") ? strstr(text, "total=") : NULL;
-    uint64_t value;
-
-    return total && text_u64(total + strlen("total="), &value) ? value : COUNT_ABSENT;
-}
-
 static count_t parse_negative_32(const char *text, const char *key)
 {
     const char *line = strstr(text, key);
@@ -93,7 +85,7 @@ static count_t parse_field(const struct field *field, const char *text)
     if (field->form == NONE)
         return COUNT_ABSENT;
     if (field->form == PRESSURE)
-        return parse_pressure_us(text);
+        return text_pressure_us(text, &value) ? value : COUNT_ABSENT;
     if (field->key ? !text_field(text, field->key, &value) : !text_u64(text, &value))
         return field->form == SIGNED_32 && field->key ? parse_negative_32(text, field->key)
                                                       : COUNT_ABSENT;

@@ -49,9 +49,6 @@ double parse_quota_millicores(const char *quota, const char *period);
 double parse_memory_limit_mib(const char *text);
 double limit_mib_of(count_t bytes);
 
-/* The microseconds in which some task waited, from a pressure file. */
-count_t parse_pressure_us(const char *text);
-
 struct process_times {
     uint64_t parent;
     uint64_t started_ticks;

@@ -10,12 +10,11 @@
 static bool starvation_possible(struct cgroup_tree *tree, size_t cpu_count, int64_t now_ns)
 {
     struct survey *survey = &tree->survey;
-    count_t before = survey->wait_us;
+    uint64_t before = survey->wait_us;
     char text[256];
 
     file_read(tree->root, text, sizeof text, "/proc/pressure/cpu");
-    survey->wait_us = parse_pressure_us(text);
-    if (before == COUNT_ABSENT || survey->wait_us == COUNT_ABSENT || cpu_count == 0)
+    if (!text_pressure_us(text, &survey->wait_us) || cpu_count == 0)
         return true;
     return (double)(survey->wait_us - before) * 2 * (double)cpu_count >=
            (double)(now_ns - survey->taken_ns) / (double)NS_PER_US;

@@ -154,8 +154,7 @@ static double wait_percent(struct load *load, const struct sysroot *root, int64_
     uint64_t total_us;
 
     file_read(root, text, sizeof text, "/proc/pressure/cpu");
-    const char *total = text_after(text, "some ") ? strstr(text, "total=") : NULL;
-    if (!total || !text_u64(total + strlen("total="), &total_us))
+    if (!text_pressure_us(text, &total_us))
         return UNKNOWN;
 
     double elapsed_us = load->has_pressure ? (double)(now_ns - load->pressure_ns) / NS_PER_US : 0;
