@@ -8,6 +8,8 @@ tests_lib_libsupport_a_SOURCES += tests/lib/tree.c tests/lib/tree.h
 tests_lib_libsupport_a_SOURCES += tests/lib/nomad_mock.c tests/lib/nomad_mock.h
 tests_lib_libsupport_a_SOURCES += tests/lib/nomad_replies.h
 
+check_PROGRAMS += tests/unit/agent
+check_PROGRAMS += tests/unit/agentx
 check_PROGRAMS += tests/unit/base
 check_PROGRAMS += tests/unit/node tests/unit/node_data
 check_PROGRAMS += tests/unit/usage
@@ -50,3 +52,4 @@ EXTRA_DIST += tests/cli/status.sh
 EXTRA_DIST += tests/cli/options.sh tests/snmp/check.sh tests/system/quickstart.sh
 EXTRA_DIST += tests/lib/nomad.sh tests/system/nomad.sh
 EXTRA_DIST += tests/system/nomad_accuracy.sh tests/system/nomad_guest.sh
+EXTRA_DIST += tests/lib/agent.sh tests/lib/fault.sh tests/lib/machine.sh tests/lib/traps.sh tests/fault
