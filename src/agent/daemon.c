@@ -208,21 +208,25 @@ static void raise_descriptor_limit(void)
 
 static void start_threads(void)
 {
-    static void *(*const bodies[THREAD_COUNT])(void *) = {
-        [THREAD_SESSION] = run_session,
-        [THREAD_TIMER] = run_timer,
-        [THREAD_RELOADER] = run_reloader,
+    static const struct {
+        const char *name;
+        void *(*body)(void *);
+    } threads[THREAD_COUNT] = {
+        [THREAD_SESSION] = {"agentx", run_session},
+        [THREAD_TIMER] = {"sampler", run_timer},
+        [THREAD_RELOADER] = {"reloader", run_reloader},
     };
     pthread_attr_t attributes;
 
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
     for (int id = 0; id < THREAD_COUNT; id++) {
-        int error = pthread_create(&self.threads[id], &attributes, bodies[id], NULL);
+        int error = pthread_create(&self.threads[id], &attributes, threads[id].body, NULL);
         if (error) {
             log_error("can't start a thread: %s", strerror(error));
             _exit(EXIT_FAILURE);
         }
+        pthread_setname_np(self.threads[id], threads[id].name);
     }
     pthread_attr_destroy(&attributes);
 }

@@ -15,9 +15,9 @@ machine_write() {
 machine_cpus() {
     local cpu lines=()
     for ((cpu = 0; cpu < $1; cpu++)); do
-        lines+=("cpu$cpu $SECONDS 0 0 $((SECONDS * 99)) 0 0 0 0 0 0")
+        lines+=("cpu$cpu 100 0 0 900 0 0 0 0 0 0")
     done
-    machine_write /proc/stat "cpu  $((SECONDS * 4)) 0 0 $((SECONDS * 396)) 0 0 0 0 0 0" "${lines[@]}"
+    machine_write /proc/stat "cpu  400 0 0 3600 0 0 0 0 0 0" "${lines[@]}"
     machine_write /sys/devices/system/node/node0/cpulist "0-$(($1 - 1))"
     machine_write /sys/fs/cgroup/cpuset.cpus.effective "0-$(($1 - 1))"
     machine_write /sys/devices/system/cpu/online "0-$(($1 - 1))"
@@ -47,17 +47,30 @@ machine_services() {
 }
 
 machine_begin() {
-    local cpu dir
+    local cpu dir level
     for cpu in 0 1 2 3; do
         dir=/sys/devices/system/cpu/cpu$cpu
         machine_write $dir/topology/physical_package_id 0
         machine_write $dir/topology/core_id $cpu
         machine_write $dir/topology/thread_siblings_list $cpu
+        for level in 2 3; do
+            machine_write $dir/cache/index$level/level $level
+            machine_write $dir/cache/index$level/type Unified
+            machine_write $dir/cache/index$level/size ${level}048K
+            machine_write $dir/cache/index$level/shared_cpu_list $cpu
+        done
         machine_write $dir/cpufreq/base_frequency 2000000
         machine_write $dir/cpufreq/cpuinfo_max_freq 3000000
         machine_write $dir/cpufreq/scaling_cur_freq 2500000
     done
-    machine_write /proc/cpuinfo "processor : 0" "vendor_id : GenuineIntel" "model name : Made up"
+    machine_write /proc/cpuinfo "processor : 0" "vendor_id : GenuineIntel" "model name : Made up" \
+        "flags : fpu"
+    machine_write /proc/sys/kernel/arch x86_64
+    machine_write /proc/pressure/cpu "some avg10=0.00 avg60=0.00 avg300=0.00 total=0"
+    machine_write /sys/devices/system/node/online 0
+    machine_write /sys/devices/system/node/node0/distance 10
+    machine_write /sys/devices/system/node/node0/meminfo "Node 0 MemTotal: 8388608 kB" \
+        "Node 0 MemFree: 4194304 kB"
     machine_write /proc/meminfo "MemTotal: 8388608 kB" "MemFree: 4194304 kB" \
         "MemAvailable: 4194304 kB"
     machine_write /proc/self/mountinfo "30 1 0:26 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw"
