@@ -63,6 +63,7 @@ served_in_time "a new root is served" $OTHER
 is "the old one is not" "$(get ncAgentSamples.0)" absent
 
 kill -STOP "$SNMPD_PID"
+# shellcheck disable=SC2034
 SOCKET=$WORK/other.sock SNMP_ADDRESS=127.0.0.1:$(free_port)
 start_snmpd
 reload "[sampling]" "interval = 300ms"

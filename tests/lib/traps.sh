@@ -20,6 +20,6 @@ start_receiver() {
 # received VERSION NOTIFICATION TEXT: how many. In v1 it is named by an enterprise and a number.
 received() {
     local name=$2
-    [ "$1" != v1 ] || name=nodeComputeMIB.0..?$(snmptranslate -On -IR "$2" | sed 's/.*\.//')
+    [ "$1" != v1 ] || name="nodeComputeMIB.0..?$(snmptranslate -On -IR "$2" | sed 's/.*\.//')"
     grep -E "^$1 (.*[[:space:]])?${name}[[:space:]]" "$WORK/traps" | grep -cF "$3"
 }

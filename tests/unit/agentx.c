@@ -177,13 +177,14 @@ static int stop(void **state)
 /* The first binding of the response, as "OID TYPE". */
 static const char *answer_to(struct pdu *request)
 {
-    const size_t binding = HEADER_WORDS + 2;
     const char *name = "";
 
     transmit(request);
     struct pdu response = receive(RESPONSE);
     assert_int_equal(word_at(&response, 3), word_at(request, 3));
-    assert_int_equal(word_at(&response, HEADER_WORDS + 1), 0);
+    /* The library repeats a request's context, here two words, in its response. */
+    size_t binding = HEADER_WORDS + (bytes_at(&response, 0)[2] & FLAG_CONTEXT ? 4 : 2);
+    assert_int_equal(word_at(&response, binding - 1), 0);
     for (size_t i = 0; i < bytes_at(&response, binding + 1)[0]; i++)
         name = fmt("%s%s%u", name, i ? "." : "", word_at(&response, binding + 2 + i));
     return fmt("%s %u", name, word_at(&response, binding) >> 16);
