@@ -55,6 +55,7 @@ is "a start after snmpd logs one line" "$(log_count .)" 3
 start_agent "${OPTIONS[@]}"
 spawn_agent "${OPTIONS[@]}" -o agentx.oid-root=1.3.6.1.4.1.8072.9999.9999.7
 served_in_time "oid-root moves the tree" .1.3.6.1.4.1.8072.9999.9999.7
+await_samples 3
 is "the moved tree has the same instances" \
     "$(walk .1.3.6.1.4.1.8072.9999.9999.7 | wc -l)" "$(walk | wc -l)"
 stop_agent

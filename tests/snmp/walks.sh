@@ -5,7 +5,7 @@
 . "$TOP/tests/lib/agent.sh"
 . "$TOP/tests/lib/machine.sh"
 
-need snmpd snmpget socat smidump jq
+need snmpd snmpget socat jq
 ID=11111111-b9cd-4ec3-1041-ce594a31b272
 V1=(-v1 -c public)
 V2=(-v2c -c public)
@@ -63,7 +63,7 @@ start_settled() {
 
 # ask TOOL ARGUMENT...: with errors, and without the values that move by themselves.
 ask() {
-    { "$1" -OsbU "${@:2}" 2>&1 || echo "failed"; } | sed -E '/^End of MIB|No more variables/d
+    { "$1" -Ir -OsbU "${@:2}" 2>&1 || echo "failed"; } | sed -E '/^End of MIB|No more variables/d
         s/^((nc\w+(AgeSeconds|Time[sS]tamp|DiscontinuityTime|Since)|ncAgent(Sample\w+|AllocsLastChange))\.\S+ = \S+).*/\1/
         s/^(ncResourceUsed\w*\.4 = \S+).*/\1/'
 }
@@ -94,8 +94,8 @@ same "so does GETNEXT, from each instance" \
     <(in_batches snmpgetnext "$ROOT_OID" "${instances[@]:0:${#instances[@]}-1}")
 
 # Both lists have a line of OID and name for each object. snmpbulkwalk has checked the types.
-SMIPATH=$TOP/mibs smidump -f identifiers NODE-COMPUTE-MIB |
-    awk '$3 ~ /^(scalar|column)$/ && $2 !~ /^nc(Cpu|Numa|NumaFrom|NumaTo|Resource|Alloc|Task|Job|Namespace|AlarmType|AlarmSubject|Source)Index$|^ncTopRank$/ { print "." $4, $2 }' |
+mapfile -t readable < <(snmptranslate -Tp "$ROOT_OID" | grep -e '-- -R-- ' | grep -oE 'nc\w+')
+paste -d ' ' <(snmptranslate -On -IR "${readable[@]}" | grep .) <(printf '%s\n' "${readable[@]}") |
     sort >"$WORK/defined"
 paste -d ' ' <(snmpbulkwalk "${V2[@]}" -Onqb "$SNMP_ADDRESS" "$ROOT_OID" | cut -d ' ' -f 1) \
     <(printf '%s\n' "${instances[@]}") |
