@@ -6,7 +6,7 @@ start_receiver() {
     local address version sinks=()
     local -A directives=([v1]=trapsink [v2c]=trap2sink)
     address=127.0.0.1:$(free_port)
-    printf '%s\n' "disableAuthorization yes" 'format1 v1 %N%q %v\n' 'format2 v2c %v\n' \
+    printf '%s\n' "disableAuthorization yes" 'format1 v1 %N %q %v\n' 'format2 v2c %v\n' \
         >"$WORK/snmptrapd.conf"
     spawn "$WORK/traps" snmptrapd -f -Lo -n -X -C -c "$WORK/snmptrapd.conf" -OqsUb "udp:$address"
     wait_for 20 grep -q "NET-SNMP version" "$WORK/traps" ||
