@@ -13,14 +13,16 @@
 #include "base/memory.h"
 
 #define MAX_FILE_BYTES (4 << 20)
+/* Parsed, JSON can take 70 times its size. */
+#define MAX_USERS_FILE_BYTES (256 << 10)
 
-/* Reads the file's one version whole, and closes it. */
-static int read_whole(int fd, const struct stat *status, char **text)
+/* Closes the file. Docker replaces its files and never adds to them, so one read has it all. */
+static int read_whole(int fd, uid_t user, const struct stat *status, char **text)
 {
     size_t size = (size_t)status->st_size;
     int error = EFBIG;
 
-    if (status->st_size <= MAX_FILE_BYTES) {
+    if (status->st_size <= (user ? MAX_USERS_FILE_BYTES : MAX_FILE_BYTES)) {
         *text = mem_alloc(size + 1, 1);
         error = read(fd, *text, size) < 0 ? errno : 0;
     }
@@ -71,7 +73,7 @@ static int read_container(const struct sysroot *root, void *data)
         close(fd);
         return error;
     }
-    error = read_whole(fd, &status, &text);
+    error = read_whole(fd, container->root.user, &status, &text);
     if (!error && !docker_parse_container(text, (size_t)status.st_size, &container->names))
         error = EBADMSG;
     container->version = lookup_version(&status);
@@ -105,7 +107,7 @@ static void read_daemon_json(int fd, struct docker_root *data_root)
     char *text = NULL;
 
     fstat(fd, &status);
-    if (read_whole(fd, &status, &text) == 0) {
+    if (read_whole(fd, data_root->user, &status, &text) == 0) {
         json_t *daemon = parse(text, (size_t)status.st_size);
         const char *path = string_at(daemon, "data-root");
 

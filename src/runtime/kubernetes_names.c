@@ -10,7 +10,7 @@
 #define MAX_ENTRIES 200000
 /* A directory that changes twice within one tick of its file system's clock shows only the first.
  */
-#define SETTLING_NS (20 * NS_PER_MS)
+#define TICK_NS (20 * NS_PER_MS)
 
 #define RANDOM_CHARACTERS "bcdfghjklmnpqrstvwxz2456789"
 #define RANDOM_LENGTH 5
@@ -48,8 +48,9 @@ void kubernetes_parse_entry(enum log_directory directory, const char *entry, str
 static bool settled(const struct stat *status)
 {
     int64_t age_ns = clock_wall_ns() - status->st_ctim.tv_sec * NS_PER_S - status->st_ctim.tv_nsec;
+    int64_t tick_ns = status->st_ctim.tv_nsec ? TICK_NS : NS_PER_S + TICK_NS;
 
-    return age_ns > SETTLING_NS || age_ns < -SETTLING_NS;
+    return age_ns > tick_ns || age_ns < -tick_ns;
 }
 
 static int read_entries(DIR *directory, struct log_listing *listing)

@@ -10,6 +10,7 @@
 
 #define MAX_ANCESTORS 32
 #define MAX_STORE_BYTES ((off_t)256 << 20)
+#define MAX_USERS_STORE_BYTES ((off_t)16 << 20)
 #define PIECE_BYTES 65536
 #define RECORD_START "{\"id\":\""
 #define RECORD_HEAD_BYTES 512 /* enough for its id and its name */
@@ -109,11 +110,11 @@ void podman_parse_store(const char *bytes, size_t size, struct catalog *names)
     }
 }
 
-static int scan(int fd, struct catalog *names)
+static int scan(int fd, off_t limit, struct catalog *names)
 {
     char piece[PIECE_BYTES];
 
-    for (off_t offset = 0; offset < MAX_STORE_BYTES; offset += PIECE_BYTES - RECORD_HEAD_BYTES) {
+    for (off_t offset = 0; offset < limit; offset += PIECE_BYTES - RECORD_HEAD_BYTES) {
         ssize_t got = pread(fd, piece, sizeof piece, offset);
 
         if (got < 0)
@@ -135,7 +136,7 @@ static int read_store(const struct sysroot *root, void *data)
         int fd = lookup_open(root, store->user, "%s/%s", store->path, databases[i]);
 
         if (fd >= 0) {
-            error = scan(fd, &store->names);
+            error = scan(fd, store->user ? MAX_USERS_STORE_BYTES : MAX_STORE_BYTES, &store->names);
             close(fd);
         } else if (error == ENOENT) {
             error = errno;

@@ -64,6 +64,25 @@ eventually "crun's child holds a container's limits" 20 \
 tracks_kernel "and its throttle counters" CpuPeriods kernel_count "$solo/container" nr_periods
 echo 1 >"$CGROUPS/$solo/cgroup.kill"
 
+must "Podman runs in a service" systemd-run -u quad -p Delegate=yes podman --storage-driver vfs \
+    run --name split --cgroups=split --network none --rootfs "$ROOTFS" "${IDLE[@]}"
+await_alloc split
+like "a split container takes its service's place" "$(columns Cgroup)" \
+    "^/system.slice/quad.service/libpod-payload-"
+is "which has no row" "$(index_of ncAllocName quad.service)" ""
+
+useradd -m -K SUB_UID_COUNT=0 -K SUB_GID_COUNT=0 ann
+uid=$(id -u ann)
+cp -r "$ROOTFS" /home/ann/rootfs && chown -R ann: /home/ann
+must "a user's systemd starts" systemctl start "user@$uid"
+must "Podman runs rootless" setpriv --reuid ann --regid ann --clear-groups \
+    env -C / HOME=/home/ann USER=ann "XDG_RUNTIME_DIR=/run/user/$uid" \
+    "DBUS_SESSION_BUS_ADDRESS=unix:path=/run/user/$uid/bus" podman --storage-driver vfs \
+    run -d --name anns --network none --rootfs /home/ann/rootfs "${IDLE[@]}"
+await_alloc anns
+is "a rootless container has its name" "$(columns Cgroup)" \
+    "/user.slice/user-$uid.slice/user@$uid.service/user.slice/libpod-$OUTPUT.scope"
+
 await_docker
 docker_run web "${limits[@]}" --cpuset-cpus 2-3 busy "${IDLE[@]}"
 web=system.slice/docker-$OUTPUT.scope
@@ -73,8 +92,11 @@ eventually "Docker's scope has its limits and CPUs" 20 \
 
 mkdir -p "$ROOTFS/usr/lib"
 echo ID=test >"$ROOTFS/usr/lib/os-release"
-must "nspawn starts" systemd-run -u systemd-nspawn@box --slice machine.slice -p Delegate=yes \
-    systemd-nspawn -q --keep-unit --register=no -D "$ROOTFS" -M box /bin/sleep 3600
+mkdir -p /etc/systemd/system/systemd-nspawn@box.service.d
+printf '%s\n' "[Service]" ExecStart= \
+    "ExecStart=systemd-nspawn -q --keep-unit --register=no -D $ROOTFS -M %i /bin/sleep 3600" \
+    >/etc/systemd/system/systemd-nspawn@box.service.d/no-boot.conf
+must "nspawn starts" systemctl start systemd-nspawn@box
 await_alloc box
 is "an nspawn machine is one row" "$(columns Kind Tasks)" "nspawn 0"
 eventually "with its payload in it" 30 grep -q . \

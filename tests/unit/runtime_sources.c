@@ -181,6 +181,9 @@ static void rootless_names_come_from_the_users_own_files(void **state)
     layout_path(tree, USER_MANAGER "/user.slice/docker-" ID("12") ".scope");
     layout_docker(tree, ROOTLESS, ID("12"), "secret");
     layout_path(tree, USER_MANAGER "/kubepods/pod" UID("01"));
+    layout_path(tree, USER_MANAGER "/user.slice/docker-" ID("13") ".scope");
+    scratch_write(tree->scratch, CONFIG(ROOTLESS, ID("13")), "{\"Name\":\"/huge\"}%300000s", "");
+    layout_give(tree, CONFIG(ROOTLESS, ID("13")));
 
     text_format(member, sizeof member, "%s/libpod-" ID("21") ".scope", pod);
     layout_path(tree, member);
@@ -193,9 +196,10 @@ static void rootless_names_come_from_the_users_own_files(void **state)
     tree_sample(tree, 1);
     index_of(tree, "anns");
     index_of(tree, "121212121212");
+    index_of(tree, "131313131313");
     tree_row(tree, TABLE_TASK, "store/till");
     assert_string_equal(tree_row(tree, TABLE_ALLOC, "roots")->cgroup, "/docker/" ID("12"));
-    assert_int_equal(tree_count(tree, TABLE_ALLOC), 4);
+    assert_int_equal(tree_count(tree, TABLE_ALLOC), 5);
 }
 
 int main(void)
