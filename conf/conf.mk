@@ -2,6 +2,7 @@
 # and its first line is a comment that says what it is. Run scripts/update-kits after editing one.
 KITS = conf/snmpd.conf
 KITS += conf/snmpd-view.conf
+KITS += conf/zabbix.yaml
 KITS += conf/snmp-exporter.yml
 KITS += conf/snmp-exporter-0.22.yml
 KITS += conf/snmp-generator.yml

@@ -55,3 +55,4 @@ EXTRA_DIST += tests/system/nomad_accuracy.sh tests/system/nomad_guest.sh
 EXTRA_DIST += tests/lib/agent.sh tests/lib/fault.sh tests/lib/machine.sh tests/lib/traps.sh tests/fault
 EXTRA_DIST += tests/snmp/connect.sh tests/snmp/notifications.sh tests/snmp/quota.sh
 EXTRA_DIST += tests/snmp/storm.sh tests/snmp/thousand.sh tests/snmp/walks.sh
+EXTRA_DIST += tests/lib/zabbix.sh tests/system/zabbix.sh
