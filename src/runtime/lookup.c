@@ -162,7 +162,7 @@ int lookup_open(const struct sysroot *root, uid_t user, const char *format, ...)
     if (fstat(handle, &status) == 0 && S_ISREG(status.st_mode) &&
         (!user || status.st_uid == user)) {
         text_format(path, sizeof path, "/proc/self/fd/%d", handle);
-        fd = open(path, O_RDONLY | O_CLOEXEC);
+        fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK); /* or a lease would hold it */
     }
     int error = errno;
     close(handle);
