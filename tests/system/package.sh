@@ -35,8 +35,10 @@ status_of() {
     awk -v field="$1:" '$1 == field { print $2 }' "/proc/$(property MainPID)/status"
 }
 
-exposure() {
-    systemd-analyze security compute-agentx | sed -n 's/.*Overall exposure level.*: \([0-9.]*\).*/\1/p'
+check_exposure() {
+    local score
+    score=$(systemd-analyze security compute-agentx | sed -n 's/.*Overall.*: \([0-9.]*\).*/\1/p')
+    between "systemd-analyze security scores it $score" "$score" 0 2.5
 }
 
 socket_rights() {
@@ -64,7 +66,7 @@ is "the service is enabled and running" "$(property UnitFileState) $(property Ac
     "enabled active"
 is "as its own user" "$(status_of Uid)" "$(id -u compute-agentx)"
 is "with no capability" "$(status_of CapBnd)" 0000000000000000
-between "systemd-analyze security scores it" "$(exposure)" 0 2.5
+check_exposure
 check "another subagent can still reach the socket" \
     setpriv --reuid=nobody --regid=nogroup --clear-groups test -w /var/agentx/master
 like "the community sees nothing yet" "$(ask snmpget ncAgentHealth.0)" "^No Such Object"
@@ -105,7 +107,7 @@ check "it starts with the drop-in, before snmpd" systemctl start compute-agentx 
 systemctl start snmpd
 eventually "it reaches the new socket, and the container has its name" 30 lists ncAllocName web
 is "its one capability is to read" "$(status_of CapEff)" 0000000000000004
-between "systemd-analyze security scores that" "$(exposure)" 0 2.5
+check_exposure
 root=/proc/$(property MainPID)/root
 check "its root shows its own files" test -f "$root/etc/compute-agentx.conf"
 for path in /etc/shadow /etc/snmp/snmpd.conf /root /host /run/docker.sock; do
