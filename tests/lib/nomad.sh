@@ -11,7 +11,7 @@ in_private_machine() {
     if [ "${PRIVATE:-}" ]; then
         ip link set lo up
         mount -t tmpfs -o mode=755 tmpfs /run || give_up "the test has its own /run"
-        mount -t tmpfs -o mode=755 tmpfs "$PRIVATE"
+        mount -t tmpfs -o mode=755,size=8g tmpfs "$PRIVATE"
         install -D "$(command -v busybox)" "$PRIVATE/image/bin/busybox"
         return
     fi

@@ -107,7 +107,8 @@ container_is_read() {
     [ "$kernel" -gt 10000 ] &&
         in_range "$(of_alloc CpuTime 'team/box.web[0]')" $((kernel * 99 / 100)) $((kernel + 1))
 }
-eventually "the docker task's allocation has its container's CPU time" 30 container_is_read
+eventually "the docker task's allocation has its container's CPU time" 30 container_is_read ||
+    note "$(walk ncTaskCgroup && walk ncTaskCpuTime && CGROUP_TOP='' cgroup_cpu_us "$container")"
 is "the container has no row of its own" "$(walk ncAllocId | grep -c "${container##*/}")" 0
 
 JOB_MORE='{"Type": "batch", "ParameterizedJob": {}}' run_job report \
