@@ -46,12 +46,13 @@ if has_libsystemd; then
     between "the watchdog is fed meanwhile" "$(notices WATCHDOG)" 10 1000
 fi
 
-ln -sf "$DEAD/conf" "$CONFIG"
+rm "$CONFIG"
+ln -sT "$DEAD/conf" "$CONFIG"
 kill -HUP "$AGENT_PID"
 check "a reload that hangs delays no sample" await_samples 3
 
 mv "$MACHINE/proc" "$MACHINE/proc.moved"
-ln -s dead/proc "$MACHINE/proc"
+ln -sT dead/proc "$MACHINE/proc"
 between "a sampler that hangs is stalled after 10 s" \
     "$(elapsed_ms 20 prints stalled get ncAgentHealth.0)" 8000 14000
 is "only the agent's own objects are served" "$(walk | grep -cvE '^nc(Agent|Source)')" 0
