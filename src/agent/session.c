@@ -119,13 +119,16 @@ static int on_packet(int operation, netsnmp_session *session, int id, netsnmp_pd
     return self.library_callback(operation, session, id, pdu, magic);
 }
 
-/* A TimeStamp that changed would look like a discontinuity, so jitter does not move the origin. */
+/*
+ * A TimeStamp that changed would look like a discontinuity, so the origin moves only for a master
+ * that must have started after it, however long the response took.
+ */
 static void note_uptime(u_long ticks)
 {
-    int64_t started_ns = clock_now_ns() - (uint32_t)ticks * NS_PER_TICK;
+    int64_t uptime_ns = (uint32_t)ticks * NS_PER_TICK;
 
-    if (llabs(started_ns - self.subtree.master_started_ns) > 10 * NS_PER_TICK)
-        self.subtree.master_started_ns = started_ns;
+    if (self.sent_ns - uptime_ns - 2 * NS_PER_TICK > self.subtree.master_started_ns)
+        self.subtree.master_started_ns = clock_now_ns() - uptime_ns;
 }
 
 static int on_response(int operation, netsnmp_session *session, int id, netsnmp_pdu *pdu,
@@ -234,6 +237,8 @@ bool session_configure(const struct agentx_config *config)
         memcmp(root->arcs, self.subtree.root.arcs, root->length * sizeof *root->arcs) == 0)
         return true;
     session_close();
+    if (strcmp(address, self.address) != 0)
+        self.subtree.master_started_ns = INT64_MIN;
     text_format(self.address, sizeof self.address, "%s", address);
     netsnmp_ds_set_string(NETSNMP_DS_APPLICATION_ID, NETSNMP_DS_AGENT_X_SOCKET, address);
     self.subtree.root = *root;

@@ -61,6 +61,6 @@ eventually "it holds no more descriptors than before" 5 prints "$held" descripto
 counts_whole "its CPU time is whole"
 watch_end
 between "the walks saw them come and go" "$(grep -c '^ncAllocName.* b' "$WORK/walks")" 100 1000000
-is "no walk failed" "$(failed_walks)" 0
+no_walk_failed
 stop_agent
 finish

@@ -30,6 +30,6 @@ for offset in +1y -1y -2h +0; do
 done
 is "there was no discontinuity" "$(get "ncAllocDiscontinuityTime.$row")" "$discontinuity"
 watch_end
-is "no walk failed" "$(failed_walks)" 0
+no_walk_failed
 ends_in_time "SIGTERM ends it within 2 s"
 finish

@@ -62,7 +62,7 @@ if has_libsystemd; then
     is "the watchdog goes hungry" "$(notices WATCHDOG)" "$fed"
 fi
 watch_end
-is "no walk failed" "$(failed_walks)" 0
+no_walk_failed
 ends_in_time "SIGTERM ends it within 2 s, with all of these hanging"
 
 spawn_agent --sysroot "$MACHINE"

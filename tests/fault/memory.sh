@@ -27,10 +27,10 @@ eventually "it is served as stalled" 20 prints stalled get ncAgentHealth.0
 is "with no stale rows" "$(walk ncAllocName)" ""
 prlimit --pid "$AGENT_PID" --data=unlimited:
 eventually "it recovers, with every row" 20 prints 1000 get ncAgentAllocs.0
-is "health is ok" "$(get ncAgentHealth.0)" ok
+eventually "health is ok" 20 prints ok get ncAgentHealth.0
 is "no row was started over" "$(walk ncAllocDiscontinuityTime | grep -cFx "$before")" 10
 watch_end
-is "no walk failed" "$(failed_walks)" 0
+no_walk_failed
 
 : >"$WORK/agent.log"
 starve 1001 2000

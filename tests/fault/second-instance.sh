@@ -30,7 +30,7 @@ sleep 2
 is "only once" "$(log_count "already registered")" 1
 is "the first is still served" "$(get ncAgentIntervalMs.0)" 200
 watch_end
-is "no walk failed" "$(failed_walks)" 0
+no_walk_failed
 
 ends_in_time "the first ends" "$first"
 eventually "the one that waited takes over" 2 prints 300 get ncAgentIntervalMs.0

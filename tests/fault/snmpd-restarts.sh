@@ -17,7 +17,7 @@ held=$(descriptors)
 # restart SIGNAL: notes how long the subagent took, from snmpd's first answer.
 restart() {
     kill "-$1" "$SNMPD_PID"
-    stop "$SNMPD_PID"
+    stop "$SNMPD_PID" 2>/dev/null
     start_snmpd
     elapsed_ms 10 answers >>"$WORK/$1"
 }
@@ -47,7 +47,7 @@ between "and within 2 s of each of 10 kills during a walk" "$(slowest KILL)" 0 2
 kill -STOP "$AGENT_PID"
 snmpget -v2c -c public -t 0.3 -r 0 "$SNMP_ADDRESS" ncAgentSamples.0 >/dev/null 2>&1
 kill -KILL "$SNMPD_PID"
-stop "$SNMPD_PID"
+stop "$SNMPD_PID" 2>/dev/null
 kill -CONT "$AGENT_PID"
 start_snmpd
 served_in_time "it outlives an answer to a dead snmpd"
@@ -55,6 +55,6 @@ served_in_time "it outlives an answer to a dead snmpd"
 eventually "it holds no more descriptors than before" 5 prints "$held" descriptors
 counts_whole "CPU time is whole"
 watch_end
-stop "$SNMPD_PID"
+stop "$SNMPD_PID" 2>/dev/null
 ends_in_time "SIGTERM ends it within 2 s while snmpd is absent"
 finish

@@ -10,6 +10,7 @@ start_snmpd
 start_agent --sysroot "$SYSROOT" -o sampling.interval=500ms
 watch_begin
 row=$(index_of ncAllocName steady.service)
+discontinuity=$(walk ncAllocDiscontinuityTime)
 
 for pause in 3 15; do
     samples=$(get ncAgentSamples.0)
@@ -27,6 +28,7 @@ for pause in 3 15; do
     between "$pause s: the pause makes no peak" "$(get "ncAllocCpuMillicoresPeak.$row")" 50 200
     counts_whole "$pause s: CPU time is whole"
 done
+is "reconnecting moved no time stamp" "$(walk ncAllocDiscontinuityTime)" "$discontinuity"
 watch_end
 stop_agent
 finish

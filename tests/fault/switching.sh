@@ -56,6 +56,6 @@ done
 machine_write $SERVICE/cpu.stat "usage_usec 9000000000"
 await_samples 5
 watch_end
-is "no walk failed" "$(failed_walks)" 0
+no_walk_failed
 stop_agent
 finish

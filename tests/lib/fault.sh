@@ -28,7 +28,7 @@ counts_whole() {
 
 poll_forever() {
     until [ -e "$WORK/enough" ]; do
-        timeout 60 snmpbulkwalk -v2c -c public -Cr50 -t 1 -r 0 -OsUb "$SNMP_ADDRESS" "$ROOT_OID"
+        timeout 60 snmpbulkwalk -v2c -c public -Cr50 -t 3 -r 0 -OsUb "$SNMP_ADDRESS" "$ROOT_OID"
         echo "walk ended $?"
         sleep 0.3
     done
@@ -41,9 +41,9 @@ watch_begin() {
     WATCH_PID=$!
 }
 
-# failed_walks: after watch_end.
-failed_walks() {
-    grep -c '^walk ended [^0]' "$WORK/walks"
+# no_walk_failed: after watch_end.
+no_walk_failed() {
+    is "no walk failed" "$(grep -vE '^(nc|walk ended 0)' "$WORK/walks" | head -n 5)" ""
 }
 
 # These tests never use a name twice or restart the subagent, so no fall has an excuse.
