@@ -16,6 +16,7 @@ EXTRA_DIST += debian/changelog debian/clean debian/control debian/copyright debi
 EXTRA_DIST += debian/postrm debian/prerm debian/rules debian/source
 CLEANFILES =
 BUILT_SOURCES =
+EXTRA_PROGRAMS =
 
 include mibs/mibs.mk
 include conf/conf.mk
@@ -24,6 +25,7 @@ dist_nomad_DATA = conf/nomad-policy.hcl
 EXTRA_DIST += docs/nomad.md
 include src/sources.mk
 include tests/tests.mk
+include tests/bench/bench.mk
 include conf/systemd/systemd.mk
 
 # For scripts/lint, quoted for the shell.

@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# What a value costs: ncAllocCpuTable of 1,000 containers, and the same cells from the two peers.
+
+TDATA_ROOT=${ROOT_OID%.*}.23195
+PERSIST_ROOT=${ROOT_OID%.*}.23196
+
+# numeric TOOL [OPTION...] OID: with no MIB to load, and no name to look up.
+numeric() {
+    MIBS='' "$1" -v2c -c public -On "${@:2:$#-2}" "$SNMP_ADDRESS" "${!#}"
+}
+
+# poll FILE
+poll() {
+    "$TOOLS/poller" "$SNMP_ADDRESS" <"$1"
+}
+
+# The peers' columns are numbered without gaps, which would slow table_tdata.
+copy_cells() {
+    numeric snmpbulkwalk -Cr50 "$ROOT_OID.4.2" | tr -d '"' | awk '{ count = split($1, arcs, ".")
+        column += arcs[count - 1] != previous; previous = arcs[count - 1]
+        type = tolower($3); sub(/(32)?:/, "", type); print column, arcs[count], type, $4 }'
+}
+
+# measure_requests SERVER PID TABLE VALUES: one round.
+measure_requests() {
+    local walk
+    for walk in "snmpbulkwalk -Cr50" "snmpbulkwalk -Cr10" snmpwalk; do
+        # shellcheck disable=SC2086
+        timed "$1/$walk" "$2" "$4" numeric $walk "$3"
+        [ "$(wc -l <"$WORK/out")" = "$4" ] || give_up "$1 serves $4 values" "$(tail -n 3 "$WORK/out")"
+    done
+    cut -d' ' -f1 "$WORK/out" | shuf -n 10000 >"$WORK/gets"
+    timed "$1/GET" "$2" 10000 poll "$WORK/gets"
+    [[ $(<"$WORK/out") = "10000 0 "* ]] || give_up "$1 answers each GET" "$(<"$WORK/out")"
+}
+
+bench_requests() {
+    local values tdata round request
+    start_crowd docker 1000
+    start_subagent 1000
+    copy_cells >"$WORK/cells"
+    values=$(wc -l <"$WORK/cells")
+    MIBS='' "$TOOLS/tdata" "$SOCKET" "${TDATA_ROOT##*.}" <"$WORK/cells" >"$WORK/tdata.log" 2>&1 &
+    tdata=$!
+    defer stop $tdata
+    wait_for 10 grep -q connected "$WORK/tdata.log"
+    numeric snmpgetnext "$PERSIST_ROOT" >/dev/null
+
+    for ((round = 0; round < ROUNDS; round++)); do
+        measure_requests ours "$AGENT_PID" "$ROOT_OID.4.2" "$values"
+        measure_requests tdata $tdata "$TDATA_ROOT.4.2" "$values"
+        measure_requests persist "$(<"$WORK/persist.pid")" "$PERSIST_ROOT.4.2" "$values"
+    done
+    end $tdata "$AGENT_PID" "$CROWD_PID"
+
+    row "us for each of $values values" ours table_tdata pass_persist
+    for request in "snmpbulkwalk -Cr50" "snmpbulkwalk -Cr10" snmpwalk GET; do
+        medians "$request, the server's CPU" "$request/cpu" ours tdata persist
+        medians "$request, wall time" "$request/wall" ours tdata persist
+    done
+    request="snmpbulkwalk -Cr50"
+    target "CPU per value, over table_tdata's" "$(ratio {ours,tdata}/"$request/cpu")" 0.5
+    target "wall time per value, over table_tdata's" "$(ratio {ours,tdata}/"$request/wall")" 0.72
+}
