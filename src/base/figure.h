@@ -40,6 +40,12 @@ static inline double gauge_value(gauge_t gauge)
     return gauge == GAUGE_ABSENT ? UNKNOWN : gauge;
 }
 
+/* A number from another program that no 64 bits hold is nonsense, and a sum of such is infinite. */
+static inline double plausible_amount(double value)
+{
+    return value >= 0 && value <= 0x1p64 ? value : UNKNOWN;
+}
+
 /* A ratio to 0 is unknown. */
 static inline double ratio_of(double part, double whole)
 {

@@ -134,7 +134,8 @@ void kubernetes_strip_host(char *name, const char *host)
     size_t length = strcspn(host, ".");
 
     for (char *dash = strchr(name, '-'); dash && length; dash = strchr(dash + 1, '-')) {
-        if (strncasecmp(dash + 1, host, length) == 0 && strchr(".", dash[1 + length])) {
+        if (dash > name && strncasecmp(dash + 1, host, length) == 0 &&
+            strchr(".", dash[1 + length])) {
             *dash = '\0';
             return;
         }

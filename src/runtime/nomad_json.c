@@ -33,8 +33,7 @@ static double amount_of(const json_t *value)
 
     if (text && (text = text_u64(text, &number)) && !*text)
         return (double)number;
-    return json_is_number(value) && json_number_value(value) >= 0 ? json_number_value(value)
-                                                                  : UNKNOWN;
+    return json_is_number(value) ? plausible_amount(json_number_value(value)) : UNKNOWN;
 }
 
 static bool is_id(const char *text)

@@ -82,7 +82,9 @@ static double mib_of(const char *size, char bare_unit)
     double number = size && isdigit((unsigned char)*size) ? strtod(size, &end) : UNKNOWN;
     const char *unit = end ? strchr(units, *end ? toupper((unsigned char)*end) : bare_unit) : NULL;
 
-    return unit ? ldexp(number, 10 * (int)(unit - units)) / BYTES_PER_MIB : UNKNOWN;
+    if (!unit)
+        return UNKNOWN;
+    return plausible_amount(ldexp(number, 10 * (int)(unit - units))) / BYTES_PER_MIB;
 }
 
 static double boot_cpus(const char *smp)

@@ -70,6 +70,9 @@ static void the_node_gives_its_totals(void **state)
     assert_reads(NOMAD_NODE, NODE_REPLY(8400, 18446744073709551016));
     assert_near(reader.totals.usable_mhz, 0, 0);
 
+    assert_reads(NOMAD_NODE, "{\"NodeResources\":{\"Disk\":{\"DiskMB\":1e308}}}");
+    assert_true(isnan(reader.totals.total_disk_mib));
+
     assert_reads(NOMAD_NODE, "{\"NodeResources\":{\"Memory\":{\"MemoryMB\":-1}}}");
     assert_true(isnan(reader.totals.total_mhz) && isnan(reader.totals.usable_memory_mib));
     assert_false(reader.totals.reservable_cpus.given);

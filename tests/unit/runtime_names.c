@@ -65,6 +65,7 @@ static void static_pods_lose_their_node(void **state)
         {"etcd-cp1", "cp1.example.org", "etcd"},
         {"etcd-node-12", "node-1", "etcd-node-12"},
         {"etcd-node-1", "", "etcd-node-1"},
+        {"-cp1", "cp1", "-cp1"},
     };
     char name[NAME_SIZE];
 
@@ -108,6 +109,7 @@ static void qemu_command_lines(void **state)
     }
     assert_true(qemu_parse(command_of("kvm -smp many -m 4X"), &guest));
     assert_true(isnan(guest.cpus) && isnan(guest.memory_mib));
+    assert_true(qemu_parse(command_of("kvm -m 1e999"), &guest) && isnan(guest.memory_mib));
     assert_false(qemu_parse(command_of("/usr/bin/swtpm -name tpm -m 1"), &guest));
 }
 
