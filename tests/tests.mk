@@ -56,3 +56,10 @@ EXTRA_DIST += tests/lib/agent.sh tests/lib/fault.sh tests/lib/machine.sh tests/l
 EXTRA_DIST += tests/snmp/connect.sh tests/snmp/notifications.sh tests/snmp/quota.sh
 EXTRA_DIST += tests/snmp/storm.sh tests/snmp/thousand.sh tests/snmp/walks.sh
 EXTRA_DIST += tests/lib/zabbix.sh tests/system/zabbix.sh
+include tests/soak/soak.mk
+include tests/fuzz/fuzz.mk
+
+EXTRA_DIST += tests/coverage
+.PHONY: coverage
+coverage:
+	BUILD='$(abs_builddir)/coverage' $(srcdir)/tests/coverage
