@@ -26,7 +26,7 @@ start_snmpd() {
     spawn "$WORK/snmpd.log" env MIBS= snmpd -f -Lo -C -c "$WORK/snmpd.conf" -I -smux \
         "udp:$SNMP_ADDRESS"
     export SNMPD_PID=$!
-    wait_for 20 snmpget -v2c -c public -t 0.2 -r 0 "$SNMP_ADDRESS" .1.3.6.1.2.1.1.3.0 ||
+    wait_for 20 snmpget -v2c -c public -t 0.2 -r 10 "$SNMP_ADDRESS" .1.3.6.1.2.1.1.3.0 ||
         give_up "snmpd starts" "$(tail "$WORK/snmpd.log")"
 }
 
