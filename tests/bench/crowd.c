@@ -66,6 +66,9 @@ static pid_t start_process(const char *path)
         return pid;
     }
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    /* A container whose root is the host's would be taken for one that is still starting. */
+    if (chroot("/proc") != 0)
+        err(EXIT_FAILURE, "chroot");
     for (;;)
         pause();
 }
