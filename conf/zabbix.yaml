@@ -91,20 +91,22 @@ zabbix_export:
         - |
           return JSON.parse(value).map(function (row) {
               return ('       ' + (row['{#USE}'] || '?')).slice(-7) + '  ' + row['{#NAME}'];
-          }).join('\n') || 'none';
+          }).join('\n') || 'no figures';
     - <<: *report
       uuid: 6e2c628655fc470094718489ad9fbf76
       name: Raised alarms
       key: ncAlarmTable
-      # ncAlarmSubject ncAlarmValue
-      snmp_oid: 'discovery[{#NAME},1.3.6.1.4.1.8072.9999.9999.23194.7.1.1.4,{#VALUE},1.3.6.1.4.1.8072.9999.9999.23194.7.1.1.5]'
+      # ncAlarmSubject ncAlarmValue ncAgentAlarms, which tells no alarms from no subagent
+      snmp_oid: 'discovery[{#NAME},1.3.6.1.4.1.8072.9999.9999.23194.7.1.1.4,{#VALUE},1.3.6.1.4.1.8072.9999.9999.23194.7.1.1.5,{#COUNT},1.3.6.1.4.1.8072.9999.9999.23194.8.10]'
       preprocessing:
       - *absent
       - type: JAVASCRIPT
         parameters:
         - |
           var types = {2: 'throttled', 3: 'waiting', 4: 'overReservation', 5: 'memory', 6: 'allocated'};
-          return JSON.parse(value).map(function (row) {
+          return value == '[]' ? 'unknown' : JSON.parse(value).filter(function (row) {
+              return row['{#NAME}'];
+          }).map(function (row) {
               return (types[parseInt(row['{#SNMPINDEX}'])] || 'other') + ' ' +
                   (row['{#VALUE}'] || '?') + '%  ' + row['{#NAME}'];
           }).join('\n') || 'none';
@@ -120,9 +122,9 @@ zabbix_export:
       - type: JAVASCRIPT
         parameters:
         - |
-          return JSON.parse(value).filter(function (row) { return row['{#STATE}'] == 5; })
-              .map(function (row) { return row['{#NAME}'] + ': ' + row['{#DETAIL}']; })
-              .join('\n') || 'none';
+          return value == '[]' ? 'unknown' : JSON.parse(value).filter(function (row) {
+              return row['{#STATE}'] == 5;
+          }).map(function (row) { return row['{#NAME}'] + ': ' + row['{#DETAIL}']; }).join('\n') || 'none';
 
     discovery_rules:
     - &rule
@@ -147,6 +149,7 @@ zabbix_export:
                   return false;
               var name = row['{#NAME}'].replace(/[{$\\]/g, encodeURIComponent);
               row['{#NAME}'] = name;
+              row['{#UNITS}'] = row['{#UNITS}'] == 'millicores' ? 'mCPU' : row['{#UNITS}'];
               row['{#KIND}'] = kinds.split(' ')[row['{#KIND}'] - 1] || 'other';
               row['{#LABEL}'] = name.length > 80 ? name.slice(0, 68) + '~' + row['{#SNMPINDEX}'] : name;
               return true;
@@ -162,8 +165,8 @@ zabbix_export:
         tags:
         - {tag: resource, value: '{#NAME}'}
       - {<<: *resource, name: 'Resource {#NAME}: allocated', key: 'ncResourceAllocated[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.3.1.1.6.{#SNMPINDEX}', uuid: fdd9ac61fc424007a0c9bec16b3ff83a}
-      - {<<: *resource, name: 'Resource {#NAME}: used, 5-minute mean', key: 'ncResourceUsed5Min[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.3.1.1.11.{#SNMPINDEX}', uuid: 4c9656a6fcc14c62b8e7aa574e854311}
-      - {<<: *resource, name: 'Resource {#NAME}: used, 5-minute peak', key: 'ncResourceUsedPeak[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.3.1.1.12.{#SNMPINDEX}', uuid: 4b89a922efa54f299b36a6a7028a1d21}
+      - {<<: *resource, name: 'Resource {#NAME}: used', key: 'ncResourceUsed5Min[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.3.1.1.11.{#SNMPINDEX}', uuid: 4c9656a6fcc14c62b8e7aa574e854311}
+      - {<<: *resource, name: 'Resource {#NAME}: peak', key: 'ncResourceUsedPeak[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.3.1.1.12.{#SNMPINDEX}', uuid: 4b89a922efa54f299b36a6a7028a1d21}
       - {<<: *resource, name: 'Resource {#NAME}: allocated share', units: '%', key: 'ncResourceAllocatedPercent[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.3.1.1.7.{#SNMPINDEX}', uuid: 6e6a62ae89b24e17a20a149a57a0a2bf}
       - {<<: *resource, name: 'Resource {#NAME}: used share', units: '%', key: 'ncResourceUsedPercent[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.3.1.1.10.{#SNMPINDEX}', uuid: a1a5292476d5405e8685dd9b86c7061f}
       trigger_prototypes:
@@ -245,7 +248,7 @@ zabbix_export:
         key: 'ncJobCpuTime[{#SNMPINDEX}]'
         snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.116.{#SNMPINDEX}'
         value_type: FLOAT
-        units: '!millicores'
+        units: '!mCPU'
         preprocessing:
         # Zabbix drops the step in which a counter starts again, so a restart draws no spike.
         - *absent
@@ -270,8 +273,8 @@ zabbix_export:
         - *absent
         - {type: SIMPLE_CHANGE, parameters: ['']}
       - {<<: *bytes, name: 'Job {#LABEL}: memory reserved', key: 'ncJobMemReservedMiB[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.206.{#SNMPINDEX}', uuid: 2bb015b83ec349eca0194509b4cdb820}
-      - {<<: *job, name: 'Job {#LABEL}: CPU reserved', units: '!millicores', key: 'ncJobCpuReservedMillicores[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.111.{#SNMPINDEX}', uuid: bf551837f0c440fc90f81c8db44cb46d}
-      - {<<: *job, name: 'Job {#LABEL}: CPU peak', units: '!millicores', key: 'ncJobCpuMillicoresPeak[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.104.{#SNMPINDEX}', uuid: 183b4dcdacb84740ac986a7d16b1efbb}
+      - {<<: *job, name: 'Job {#LABEL}: CPU reserved', units: '!mCPU', key: 'ncJobCpuReservedMillicores[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.111.{#SNMPINDEX}', uuid: bf551837f0c440fc90f81c8db44cb46d}
+      - {<<: *job, name: 'Job {#LABEL}: CPU peak', units: '!mCPU', key: 'ncJobCpuMillicoresPeak[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.104.{#SNMPINDEX}', uuid: 183b4dcdacb84740ac986a7d16b1efbb}
       - {<<: *job, name: 'Job {#LABEL}: compute used', units: '!MHz', key: 'ncJobCpuMHz5Min[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.108.{#SNMPINDEX}', uuid: 4bff204c0fa24c3a987b4396d623375a}
       - {<<: *job, name: 'Job {#LABEL}: CPU throttled', units: '%', key: 'ncJobCpuThrottled5Min[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.125.{#SNMPINDEX}', uuid: 7e3fbb1ad9334b979afabe192b8dd60a}
       - {<<: *job, name: 'Job {#LABEL}: CPU wait', units: '%', key: 'ncJobCpuWait5Min[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.1.1.128.{#SNMPINDEX}', uuid: c1638ef168c044dfa576f966829a52dc}
@@ -341,7 +344,7 @@ zabbix_export:
         snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.2.1.116.{#SNMPINDEX}'
         tags: &namespace
         - {tag: namespace, value: '{#LABEL}'}
-      - {<<: *job, name: 'Namespace {#LABEL}: CPU reserved', units: '!millicores', tags: *namespace, key: 'ncNamespaceCpuReservedMillicores[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.2.1.111.{#SNMPINDEX}', uuid: 2995b8f601c443928f48c84d30b25d52}
+      - {<<: *job, name: 'Namespace {#LABEL}: CPU reserved', units: '!mCPU', tags: *namespace, key: 'ncNamespaceCpuReservedMillicores[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.2.1.111.{#SNMPINDEX}', uuid: 2995b8f601c443928f48c84d30b25d52}
       - {<<: *job, name: 'Namespace {#LABEL}: compute used', units: '!MHz', tags: *namespace, key: 'ncNamespaceCpuMHz5Min[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.2.1.108.{#SNMPINDEX}', uuid: b8efd7e9165d4bb19d722a71b394854a}
       - {<<: *bytes, name: 'Namespace {#LABEL}: memory used', tags: *namespace, key: 'ncNamespaceMemWorkingSetMiB[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.2.1.203.{#SNMPINDEX}', uuid: 5f8b2534140649c9820ba3bc18bba192}
       - {<<: *bytes, name: 'Namespace {#LABEL}: memory reserved', tags: *namespace, key: 'ncNamespaceMemReservedMiB[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.6.2.1.206.{#SNMPINDEX}', uuid: ee32c96bad09470a85c5052b8ae2a628}
@@ -377,7 +380,7 @@ zabbix_export:
         name: 'Allocation {#LABEL}: CPU used'
         key: 'ncAllocCpuMillicores5Min[{#SNMPINDEX}]'
         snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.4.2.1.3.{#SNMPINDEX}'
-        units: '!millicores'
+        units: '!mCPU'
         tags: &alloc
         - {tag: allocation, value: '{#LABEL}'}
       - {<<: *allocation, name: 'Allocation {#LABEL}: CPU limit', key: 'ncAllocCpuLimitMillicores[{#SNMPINDEX}]', snmp_oid: '1.3.6.1.4.1.8072.9999.9999.23194.4.2.1.13.{#SNMPINDEX}', uuid: 6dd7ecdf48b74271bd8fc34f8d612304}
@@ -450,11 +453,25 @@ zabbix_export:
         - {<<: *tile, name: CPU pressure, x: '12', fields: [*value, *whole, {type: ITEM, name: itemid, value: {host: compute-agentx, key: ncNodeWaitPercent.0}}]}
         - {<<: *tile, name: Allocations, x: '16', fields: [*value, *whole, {type: ITEM, name: itemid, value: {host: compute-agentx, key: ncAgentAllocs.0}}]}
         - {<<: *tile, name: Alarms, x: '20', fields: [*value, *whole, {type: ITEM, name: itemid, value: {host: compute-agentx, key: ncAgentAlarms.0}}]}
-        - type: PLAIN_TEXT
-          name: 'Busiest jobs: millicores over 5 minutes'
-          x: '16'
-          'y': '2'
-          width: '8'
+        - &grid
+          type: GRAPH_PROTOTYPE
+          name: Resources
+          'y': '10'
+          width: '18'
+          height: '10'
+          fields:
+          - {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'Resource {#NAME}'}}
+          - &two_rows
+            type: INTEGER
+            name: rows
+            value: '2'
+        - {<<: *grid, name: CPU by job, 'y': '2', width: '24', height: '8', fields: [*two_rows, {type: INTEGER, name: columns, value: '3'}, {type: INTEGER, name: show_legend, value: '0'}, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: '{#LABEL} ({#KIND}): CPU'}}]}
+        - &text
+          type: PLAIN_TEXT
+          name: 'Busiest jobs: mCPU over 5 minutes'
+          x: '18'
+          'y': '10'
+          width: '6'
           height: '5'
           fields:
           - {type: ITEM, name: itemids, value: {host: compute-agentx, key: ncTopTable}}
@@ -462,43 +479,23 @@ zabbix_export:
             type: INTEGER
             name: show_lines
             value: '1'
-        - {type: PLAIN_TEXT, name: Raised alarms, x: '16', 'y': '7', width: '8', height: '3', fields: [{type: ITEM, name: itemids, value: {host: compute-agentx, key: ncAlarmTable}}, *latest]}
-        - type: GRAPH_PROTOTYPE
-          name: Resources
-          x: '0'
-          'y': '2'
-          width: '16'
-          height: '8'
-          fields:
-          - {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'Resource {#NAME}'}}
-          - &two_rows
+          - &one_column
             type: INTEGER
-            name: rows
-            value: '2'
-        - &grid
-          type: GRAPH_PROTOTYPE
-          name: CPU by job
-          'y': '10'
-          width: '24'
-          height: '8'
-          fields:
-          - {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: '{#LABEL} ({#KIND}): CPU'}}
-          - &three_columns
-            type: INTEGER
-            name: columns
-            value: '3'
-          - *two_rows
+            name: style
+            value: '1'
+        - {<<: *text, name: Raised alarms, 'y': '15', fields: [*latest, *one_column, {type: ITEM, name: itemids, value: {host: compute-agentx, key: ncAlarmTable}}]}
       - name: Jobs
         widgets:
-        - {<<: *grid, name: Throttling and waiting, 'y': '0', fields: [*three_columns, *two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: '{#LABEL} ({#KIND}): contention'}}]}
-        - {<<: *grid, name: Memory, 'y': '8', fields: [*three_columns, *two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: '{#LABEL} ({#KIND}): memory'}}]}
+        - {<<: *grid, name: CPU, 'y': '0', width: '24', fields: [*two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: '{#LABEL} ({#KIND}): CPU'}}]}
+        - {<<: *grid, name: Throttling and waiting, 'y': '10', width: '24', fields: [*two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: '{#LABEL} ({#KIND}): contention'}}]}
+        - {<<: *grid, name: Memory, 'y': '20', width: '24', fields: [*two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: '{#LABEL} ({#KIND}): memory'}}]}
       - name: Namespaces
         widgets:
-        - {<<: *grid, name: CPU, 'y': '0', fields: [*three_columns, *two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'Namespace {#LABEL} ({#KIND}): CPU'}}]}
-        - {<<: *grid, name: Memory, 'y': '8', fields: [*three_columns, *two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'Namespace {#LABEL} ({#KIND}): memory'}}]}
+        - {<<: *grid, name: CPU, 'y': '0', width: '24', fields: [*two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'Namespace {#LABEL} ({#KIND}): CPU'}}]}
+        - {<<: *grid, name: Memory, 'y': '10', width: '24', fields: [*two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'Namespace {#LABEL} ({#KIND}): memory'}}]}
       - name: NUMA
         widgets:
-        - {<<: *grid, name: Free memory, 'y': '0', fields: [*three_columns, *two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'NUMA node {#NAME}: memory'}}]}
+        - {<<: *grid, name: Free memory, 'y': '0', width: '24', fields: [*two_rows, {type: GRAPH_PROTOTYPE, name: graphid, value: {host: compute-agentx, name: 'NUMA node {#NAME}: memory'}}]}
 
     valuemaps:
     - uuid: 5b624b0f825f4455a652c175001d2318

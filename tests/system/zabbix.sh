@@ -54,6 +54,10 @@ lacks_problem() {
     ! has_problem "$1"
 }
 
+source_failed() {
+    text 'Failed sources' | grep -q "^$1: "
+}
+
 # Every item or rule that is unsupported or ever was, and what discovery could not create.
 faults() {
     grep 'became not supported' "$ZABBIX/server.log"
@@ -75,6 +79,7 @@ check "and so are the kinds" grep -qF "'$(enumeration ncJobKind | tr -d '(),0-9'
 # shellcheck disable=SC2016
 MACRO_NAME='{$COMPUTE.KEEP} {?1+1} "$1'\\ MACRO_LABEL='%7B%24COMPUTE.KEEP} %7B?1+1} "%241%5C'
 LONG_NAME=$(printf 'long%.0s' {1..50})
+SNMP_IN_PACKETS=.1.3.6.1.2.1.11.1.0
 MACROS=(INTERVAL=2s DISCOVERY=6s)
 WEB_CPU='Job shop/web: CPU used' THROTTLED='Job shop/web is throttled by its CPU quota'
 
@@ -84,7 +89,7 @@ start_container "$MACRO_NAME" 20
 start_container "$LONG_NAME" 0
 start_load system.slice/wanted.service 0
 start_load system.slice/unwanted.service 0
-watch_workloads -o alarms.hold=1s
+watch_workloads -o alarms.hold=1s -o alarms.memory-percent=10
 start_zabbix "${MACROS[@]}"
 web=$(index_of ncJobName shop/web)
 
@@ -98,7 +103,12 @@ is "every job but the services is discovered, with its name as text" "$(discover
 is "each has its three graphs" "$(sql <<<"SELECT count(*) FROM graphs
     WHERE flags = 4 AND name ~ '\((docker|lxc|kubernetes)\)' AND name !~ '^Namespace'")" 36
 
-await_values "$WEB_CPU" 6
+await_values "$WEB_CPU" 2
+requests=$(get $SNMP_IN_PACKETS)
+await_values "$WEB_CPU" 4
+requests=$((($(get $SNMP_IN_PACKETS) - requests) / 4))
+note "$requests requests a poll"
+between "a poll of some 170 values, with its share of discovery, is combined" $requests 1 50
 kernel=$(calc "($(cgroup_cpu_us "$WEB_POD") - $first_us) / ($(now_ms) - $first_ms)")
 mean="avg(value) FROM numbers WHERE time * 1000 > $first_ms"
 is "namespaces are discovered" "$(discovered namespace | xargs)" "batch shop"
@@ -121,7 +131,8 @@ eventually "which expands no macro in a name" 30 \
     has_problem "Job $MACRO_LABEL is throttled by its CPU quota"
 
 set_macros "${MACROS[@]}" SERVICES=^wanted ALLOCATIONS=^shop/cache \
-    'THROTTLED.MAX:"batch/report"=200' 'THROTTLED.MAX:"shop/web"=1'
+    'THROTTLED.MAX:"batch/report"=200' 'THROTTLED.MAX:"shop/web"=1' \
+    'ALLOCATED.MAX:"compute"=0' 'USED.MAX:"mem"=-1' 'WAIT.MAX=-1'
 for disturbance in "${DISTURBANCES[@]}"; do
     $disturbance
     check "values go on after ${disturbance/_/ }" await_values "$WEB_CPU" 3
@@ -134,6 +145,11 @@ is "a macro adds services" "$(discovered job | grep wanted)" wanted.service
 like "and another allocations" "$(discovered allocation)" '^shop/cache-[a-z0-9-]+$'
 eventually "a job can have a threshold of its own" 30 \
     lacks_problem 'Job batch/report is throttled by its CPU quota'
+check "and so can a resource" has_problem 'Resource compute is almost all allocated'
+check "also for its use" has_problem 'Resource mem is almost all used'
+starved=has_problem
+[ -n "$(walk ncJobCpuWait5Min)" ] || starved=lacks_problem
+check "waiting is starvation, where the kernel tells of it" $starved 'Job shop/cache is starved of CPU'
 
 eventually "a throttled job's trigger is up" 30 has_problem "$THROTTLED"
 cgroup_remove "$WEB_POD"
@@ -144,9 +160,13 @@ cgroup_memory_limit "$TASK" 16
 cgroup_run "$TASK" tail /dev/zero
 eventually "an OOM kill fires a trigger" 30 \
     has_problem 'Job shop/web had a process killed for want of memory'
+cgroup_run "$TASK" sh -c '{ head -c 4M /dev/zero; sleep infinity; } | tail'
+eventually "and so does the subagent's memory alarm" 30 \
+    has_problem 'An allocation is close to its memory limit'
 
 stop_agent
-eventually "so does a stopped subagent" 30 has_problem 'compute-agentx is not answering'
+eventually "and a stopped subagent" 30 has_problem 'compute-agentx is not answering'
+eventually "whose alarms are then unknown" 30 prints unknown text 'Raised alarms'
 
 # No clock, pressure, quota counters or second sample, and most rows gone.
 mkdir -p "$WORK"/bare/{proc/self,sys/fs/cgroup/system.slice/wanted.service,sys/devices/system/cpu}
@@ -154,9 +174,13 @@ echo 0-1 >"$WORK/bare/sys/devices/system/cpu/online"
 echo '1 0 0:1 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw' >"$WORK/bare/proc/self/mountinfo"
 echo 'usage_usec 1' >"$WORK/bare/sys/fs/cgroup/system.slice/wanted.service/cpu.stat"
 start_agent --sysroot "$WORK/bare" -o sampling.interval=60s
-eventually "whose return clears it" 30 lacks_problem 'compute-agentx is not answering'
+eventually "its return clears the trigger" 30 lacks_problem 'compute-agentx is not answering'
 is "a bare node lacks figures" "$(get ncNodeTotalMHz.0) $(walk ncJobCpuMillicoresPeak)" "absent "
 check "and is still polled" await_values 'Job wanted.service: allocations' 4
+stop_agent
+watch_workloads -o sampling.max-allocations=1
+eventually "dropped rows fire a trigger" 30 has_problem 'compute-agentx is degraded'
+eventually "whose source is named" 30 source_failed limits
 is "no item or rule was ever unsupported" "$(faults)" ""
 check "the template imports again over itself" import_template
 stop_agent
