@@ -33,6 +33,24 @@ void census_free(struct census *census)
     free(census);
 }
 
+static uint64_t read_uptime_us(const struct sysroot *root)
+{
+    uint64_t uptime_s = 0;
+
+    file_read_u64(root, &uptime_s, "/proc/uptime");
+    return uptime_s * 1000000;
+}
+
+static uint64_t growth(uint64_t from, uint64_t to)
+{
+    return to > from ? to - from : 0;
+}
+
+void census_begin(struct census *census, const struct sysroot *root, int64_t age_ns)
+{
+    census->uptime_us = growth((uint64_t)age_ns / 1000, read_uptime_us(root));
+}
+
 /* A struct process starts with its pid. */
 static int compare_pids(const void *a, const void *b)
 {
@@ -75,11 +93,6 @@ static void bequeath(const struct census *old, struct census *now, const struct 
                                          dead->times.reaped_ticks[mode] + dead->counted_ticks[mode];
         return;
     }
-}
-
-static uint64_t growth(uint64_t from, uint64_t to)
-{
-    return to > from ? to - from : 0;
 }
 
 static void count_process(const struct census *old, struct census *now, struct process *process)
@@ -125,10 +138,8 @@ bool census_take(struct census *census, const struct sysroot *root, pid_t *pids,
 {
     struct census now = {.total_ticks = {census->total_ticks[0], census->total_ticks[1]}};
     unsigned long shortages = file_shortages();
-    uint64_t uptime_s = 0;
 
-    file_read_u64(root, &uptime_s, "/proc/uptime");
-    now.uptime_us = uptime_s * 1000000;
+    now.uptime_us = read_uptime_us(root);
     qsort(pids, count, sizeof *pids, compare_pids);
     read_processes(&now, root, pids, count);
     if (file_shortages() != shortages || (count && !now.count)) {

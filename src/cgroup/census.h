@@ -12,6 +12,9 @@ struct census;
 struct census *census_new(void);
 void census_free(struct census *census);
 
+/* For a cgroup that is at most this old: what older processes used before then is not its time. */
+void census_begin(struct census *census, const struct sysroot *root, int64_t age_ns);
+
 /*
  * Counts these processes, and sets the CPU, user and system metrics to totals that never fall.
  * False, with nothing changed, if there are some and none can be read. Sorts the array.

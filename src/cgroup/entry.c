@@ -221,16 +221,6 @@ void entry_touch(struct tree_entry *entry)
     entry->settings_due = entry->populated_due = entry->usage_due = true;
 }
 
-void entry_touch_below(struct tree_entry *entry)
-{
-    struct cgroup *child;
-
-    LIST_FOREACH (child, &entry->cgroup.children, siblings) {
-        entry_touch(entry_of(child));
-        entry_touch_below(entry_of(child));
-    }
-}
-
 bool entry_audit_due(const struct tree_entry *entry)
 {
     return (entry->tree->pass + entry->serial) % AUDIT_PASSES == 0;

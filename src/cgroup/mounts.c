@@ -15,13 +15,14 @@ static const char *const v1_names[] = {
 struct candidate {
     const char *path;
     size_t depth; /* of the mount's root within its hierarchy */
+    bool local_events;
 };
 
 /* A hierarchy may be mounted again, or in part: take the mount that shows most, in its usual place.
  */
-static void consider(struct candidate *best, const char *root, const char *path)
+static void consider(struct candidate *best, const char *root, const char *path, bool local_events)
 {
-    struct candidate offer = {path, strlen(root)};
+    struct candidate offer = {path, strlen(root), local_events};
 
     if (strlen(path) >= MOUNT_PATH_SIZE)
         return;
@@ -49,13 +50,14 @@ static void parse_line(struct candidate best[static CONTROLLER_COUNT], char *lin
     const char *type = strsep(&rest, " ");
     strsep(&rest, " ");
     if (strcmp(type, "cgroup2") == 0)
-        consider(&best[CONTROLLER_UNIFIED], fields[3], fields[4]);
+        consider(&best[CONTROLLER_UNIFIED], fields[3], fields[4],
+                 rest && strstr(rest, "memory_localevents"));
     if (strcmp(type, "cgroup") != 0)
         return;
     for (const char *option; (option = strsep(&rest, ","));)
         for (size_t i = 0; i < LENGTH(v1_names); i++)
             if (strcmp(option, v1_names[i]) == 0)
-                consider(&best[i], fields[3], fields[4]);
+                consider(&best[i], fields[3], fields[4], false);
 }
 
 static int hierarchy_at(struct mounts *mounts, const char *path)
@@ -76,6 +78,7 @@ void mounts_parse(struct mounts *mounts, char *mountinfo)
     for (char *line; (line = strsep(&mountinfo, "\n"));)
         parse_line(best, line);
     memset(mounts, 0, sizeof *mounts);
+    mounts->local_events = best[CONTROLLER_UNIFIED].local_events;
     for (int i = 0; i < CONTROLLER_COUNT; i++)
         mounts->hierarchy_of[i] =
             hierarchy_at(mounts, best[i].path ? best[i].path : best[CONTROLLER_UNIFIED].path);

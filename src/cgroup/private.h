@@ -26,8 +26,9 @@ struct tree_entry {
     struct cgroup_tree *tree;
     struct meter *meter; /* once it has been measured */
     struct cgroup_settings settings;
-    uint32_t settings_pass; /* the refresh in which they last changed */
-    uint32_t checked_pass;  /* the refresh in which they were last brought up to date */
+    uint32_t settings_pass;  /* the refresh in which they last changed */
+    uint32_t checked_pass;   /* the refresh in which they were last brought up to date */
+    uint32_t below_due_pass; /* the last in which all the cgroups below came to need a touch */
     uint32_t serial;
     bool settings_due;
     bool populated, populated_due;
@@ -115,7 +116,6 @@ void entry_enqueue(struct tree_entry *entry, struct entry_queue *queue);
 bool entry_inspect(struct tree_entry *entry, int hierarchy, struct stat *status);
 /* Something wrote to its files: whatever was read from them is to be read again. */
 void entry_touch(struct tree_entry *entry);
-void entry_touch_below(struct tree_entry *entry);
 /* The path below the sysroot of its directory, or of a file there. */
 void entry_file_path(const struct tree_entry *entry, int hierarchy, const char *file,
                      char path[static PATH_MAX]);

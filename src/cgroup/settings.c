@@ -118,7 +118,7 @@ static void read_settings(struct tree_entry *entry)
         same_number(now.quota_millicores, old->quota_millicores))
         return;
     if (!inherited_same)
-        entry_touch_below(entry);
+        entry->below_due_pass = entry->tree->pass;
     *old = now;
     mem_assign(&old->cpu_list, cpu_list);
     entry->settings_pass = entry->tree->pass;
@@ -130,9 +130,14 @@ const struct cgroup_settings *cgroup_settings(struct cgroup *cgroup)
 
     if (entry->checked_pass == entry->tree->pass)
         return &entry->settings;
-    entry->checked_pass = entry->tree->pass;
-    if (cgroup->parent)
+    if (cgroup->parent) {
         cgroup_settings(cgroup->parent);
+        if (entry_of(cgroup->parent)->below_due_pass > entry->checked_pass) {
+            entry->below_due_pass = entry->tree->pass;
+            entry_touch(entry);
+        }
+    }
+    entry->checked_pass = entry->tree->pass;
     if (entry_audit_due(entry))
         entry_touch(entry);
     if (entry->settings_due)

@@ -61,6 +61,11 @@ size_t cgroup_tree_left_out(const struct cgroup_tree *tree)
     return tree->left_out;
 }
 
+bool cgroup_tree_is_unreadable(const struct cgroup_tree *tree)
+{
+    return tree->root_error && tree->count == 0;
+}
+
 static bool mounts_due(struct cgroup_tree *tree, int64_t now_ns)
 {
     struct pollfd change = {.fd = tree->mountinfo_fd, .events = POLLPRI};
@@ -68,6 +73,28 @@ static bool mounts_due(struct cgroup_tree *tree, int64_t now_ns)
     if (tree->mounts.count == 0 || tree->root_error)
         return true;
     return now_ns - tree->mounts_read_ns >= MOUNTS_GAP_NS && poll(&change, 1, 0) > 0;
+}
+
+/* Whatever is in it then may have been there for long. */
+static void start_hierarchy(struct cgroup_tree *tree, int hierarchy)
+{
+    tree->top->directories[hierarchy].exists = true;
+    entry_schedule(tree->top, hierarchy);
+}
+
+/* No watch tells that a mount point, or a directory above it, has been swapped for another. */
+static void follow_mount_points(struct cgroup_tree *tree)
+{
+    for (int hierarchy = 0; hierarchy < tree->mounts.count; hierarchy++) {
+        uint64_t inode = tree->top->directories[hierarchy].inode;
+        struct stat status;
+
+        if (inode && (entry_inspect(tree->top, hierarchy, &status) ? status.st_ino != inode
+                                                                   : errno == ENOENT)) {
+            entry_forget(tree->top, hierarchy);
+            start_hierarchy(tree, hierarchy);
+        }
+    }
 }
 
 static void read_mounts(struct cgroup_tree *tree, int64_t now_ns)
@@ -84,10 +111,8 @@ static void read_mounts(struct cgroup_tree *tree, int64_t now_ns)
         return;
     forget_all(tree);
     tree->mounts = mounts;
-    for (int hierarchy = 0; hierarchy < mounts.count; hierarchy++) {
-        tree->top->directories[hierarchy].exists = true;
-        entry_schedule(tree->top, hierarchy);
-    }
+    for (int hierarchy = 0; hierarchy < mounts.count; hierarchy++)
+        start_hierarchy(tree, hierarchy);
 }
 
 /* False if a limit leaves the child out. */
@@ -260,6 +285,7 @@ void cgroup_tree_refresh(struct cgroup_tree *tree)
         watch_open(tree);
     if (mounts_due(tree, now_ns))
         read_mounts(tree, now_ns);
+    follow_mount_points(tree);
     if (!watch_drain(tree))
         schedule_all(tree->top);
     visit_due(tree);

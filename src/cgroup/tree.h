@@ -39,6 +39,8 @@ void cgroup_tree_replay(struct cgroup_tree *tree);
 
 struct cgroup *cgroup_tree_root(struct cgroup_tree *tree);
 size_t cgroup_tree_left_out(const struct cgroup_tree *tree);
+/* Cgroups are mounted but can't be listed, so that finding none says nothing. */
+bool cgroup_tree_is_unreadable(const struct cgroup_tree *tree);
 
 /* When it was made, or the earliest time at which it is known to have existed. */
 int64_t cgroup_born_ns(const struct cgroup *cgroup);

@@ -20,11 +20,14 @@
 struct meter {
     count_t metrics[METRIC_COUNT];
     count_t baselines[METRIC_COUNTERS]; /* the last known readings */
+    int64_t baselines_ns[METRIC_COUNTERS];
     int64_t read_ns, changed_ns;
     uint32_t pass, changed_pass;
     int fds[GROUP_COUNT];
     int16_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
     uint8_t failed;               /* groups whose last reading failed, and is excused once */
+    uint8_t known;                /* counters that their present source has yielded */
+    bool inner;                   /* only what the kernel does not sum upward is kept current */
     struct census *census;
 };
 
@@ -34,7 +37,6 @@ struct reading {
     struct meter *meter;
     bool first;       /* the meter was not read in the last sample */
     bool everything;  /* something wrote to the cgroup, so read every file, but keep none open */
-    int64_t since_ns; /* when the baselines were taken */
     unsigned done;    /* groups that were read */
     unsigned excused; /* groups that failed, whose last figures stand */
     char text[TEXT_SIZE];
@@ -107,8 +109,11 @@ static uint32_t newborn_pass(const struct reading *reading, int source)
 {
     const struct tree_entry *entry = reading->entry;
 
-    if (source == FROM_PROCESSES && reading->first)
+    if (source == FROM_PROCESSES && reading->first) {
         source = entry_hierarchy(entry, CONTROLLER_CPU);
+        if (source == NO_HIERARCHY)
+            source = entry_hierarchy(entry, CONTROLLER_MEMORY);
+    }
     if (source == NO_HIERARCHY || source == FROM_PROCESSES)
         return 0;
     uint32_t born_pass = entry->directories[source].born_pass;
@@ -128,30 +133,33 @@ static void follow_source(struct reading *reading, enum file_group group)
         (source == NO_HIERARCHY || !(entry->renewed & 1U << source)))
         return;
     uint32_t born_pass = newborn_pass(reading, source);
+    int64_t since_ns =
+        reading->first ? entry->tree->pass_ns[(born_pass - 1) % PASSES_REMEMBERED] : meter->read_ns;
     meter->sources[group] = (int16_t)source;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         if (parse_group_of(metric) != group)
             continue;
         meter->metrics[metric] = COUNT_ABSENT;
-        if (metric < METRIC_COUNTERS)
-            meter->baselines[metric] = born_pass ? 0 : COUNT_ABSENT;
+        if (metric >= METRIC_COUNTERS)
+            continue;
+        meter->baselines[metric] = born_pass ? 0 : COUNT_ABSENT;
+        meter->baselines_ns[metric] = since_ns;
+        meter->known &= (uint8_t) ~(1U << metric);
     }
-    if (born_pass && reading->first)
-        reading->since_ns = entry->tree->pass_ns[(born_pass - 1) % PASSES_REMEMBERED];
 }
 
-static void begin(struct reading *reading, struct tree_entry *entry)
+static void begin(struct reading *reading, struct tree_entry *entry, bool inner)
 {
     reading->entry = entry;
-    reading->first = !meter_is_current(entry);
+    reading->first = !meter_is_current(entry) || entry->meter->inner != inner;
     if (reading->first) {
         meter_free(entry);
         entry->meter = mem_alloc(1, sizeof *entry->meter);
         memset(entry->meter->fds, -1, sizeof entry->meter->fds);
         entry->meter->read_ns = entry->meter->changed_ns = INT64_MIN / 2;
+        entry->meter->inner = inner;
     }
     reading->meter = entry->meter;
-    reading->since_ns = entry->meter->read_ns;
     reading->everything = reading->first || entry->usage_due;
     reading->done = reading->excused = 0;
     entry->usage_due = false;
@@ -187,15 +195,19 @@ static ssize_t read_text(struct reading *reading, enum file_group group, const c
 
 static bool take_census(struct reading *reading)
 {
+    const struct cgroup_tree *tree = reading->entry->tree;
     struct meter *meter = reading->meter;
     pid_t *pids = mem_resize(NULL, CGROUP_MAX_PROCESSES, sizeof *pids);
     size_t count;
 
-    if (!meter->census)
+    if (!meter->census) {
         meter->census = census_new();
-    bool taken =
-        entry_list_processes(reading->entry, pids, CGROUP_MAX_PROCESSES, &count) &&
-        census_take(meter->census, reading->entry->tree->root, pids, count, meter->metrics);
+        if (meter->baselines[METRIC_CPU_US] == 0)
+            census_begin(meter->census, tree->root,
+                         tree->now_ns() - meter->baselines_ns[METRIC_CPU_US]);
+    }
+    bool taken = entry_list_processes(reading->entry, pids, CGROUP_MAX_PROCESSES, &count) &&
+                 census_take(meter->census, tree->root, pids, count, meter->metrics);
     if (taken && (count > 0) != reading->entry->populated)
         reading->entry->populated_due = true;
     free(pids);
@@ -249,41 +261,51 @@ static void read_group(struct reading *reading, enum file_group group)
             parse_group(each, v2, reading->text, meter->metrics);
 }
 
-/* Old kernels' readings dip, and v1's files can be reset: a fall only moves the baseline. */
-static count_t advance(count_t *baseline, count_t reading)
+/*
+ * Old kernels' readings dip, and v1's files can be reset: a fall only moves the baseline. A counter
+ * that goes missing takes its baseline along, or all of the gap would fall into one interval.
+ */
+static void advance(const struct reading *reading, enum metric counter, int64_t now_ns,
+                    struct cgroup_usage *usage)
 {
-    count_t before = *baseline;
+    struct meter *meter = reading->meter;
+    count_t before = meter->baselines[counter];
+    count_t now = meter->metrics[counter];
+    bool excused = reading->excused && reading->excused & 1U << parse_group_of(counter);
 
-    if (reading == COUNT_ABSENT)
-        return COUNT_ABSENT;
-    *baseline = reading;
-    if (before == COUNT_ABSENT)
-        return COUNT_ABSENT;
-    return reading > before ? reading - before : 0;
+    usage->growth[counter] = now == COUNT_ABSENT || before == COUNT_ABSENT ? COUNT_ABSENT
+                             : now > before                                ? now - before
+                                                                           : 0;
+    usage->elapsed_ns[counter] = excused ? 0 : now_ns - meter->baselines_ns[counter];
+    if (now != COUNT_ABSENT)
+        meter->known |= (uint8_t)(1U << counter);
+    if (!excused && meter->known & 1U << counter) {
+        meter->baselines[counter] = now;
+        meter->baselines_ns[counter] = now_ns;
+    }
 }
 
 static bool has_own_oom_kills(const struct tree_entry *entry)
 {
     int hierarchy = entry_hierarchy(entry, CONTROLLER_MEMORY);
+    const struct mounts *mounts = &entry->tree->mounts;
 
-    return hierarchy != NO_HIERARCHY && !mounts_is_v2(&entry->tree->mounts, hierarchy);
+    return hierarchy != NO_HIERARCHY && (!mounts_is_v2(mounts, hierarchy) || mounts->local_events);
 }
 
-static void end(struct reading *reading, enum file_group leader, int64_t now_ns,
-                struct cgroup_usage *usage)
+static void end(struct reading *reading, int64_t now_ns, struct cgroup_usage *usage)
 {
     struct tree_entry *entry = reading->entry;
     struct meter *meter = reading->meter;
-    bool excused = reading->excused & 1U << leader;
 
     memcpy(usage->metrics, meter->metrics, sizeof usage->metrics);
-    for (size_t counter = 0; counter < METRIC_COUNTERS; counter++)
-        usage->growth[counter] = advance(&meter->baselines[counter], meter->metrics[counter]);
-    usage->elapsed_ns = excused ? 0 : now_ns - reading->since_ns;
+    for (enum metric counter = 0; counter < METRIC_COUNTERS; counter++)
+        advance(reading, counter, now_ns, usage);
     usage->from_processes = meter->sources[GROUP_CPU] == FROM_PROCESSES;
     usage->own_oom_kills_only = has_own_oom_kills(entry);
-    usage->settling = entry->tree->pass > 1 && (reading->first || entry->renewed || excused);
-    meter->read_ns = excused ? reading->since_ns : now_ns;
+    usage->settling =
+        entry->tree->pass > 1 && (reading->first || entry->renewed || reading->excused);
+    meter->read_ns = now_ns;
     meter->pass = entry->tree->pass;
     entry->renewed = 0;
 }
@@ -309,7 +331,7 @@ static bool read_vital_signs(struct reading *reading, int64_t *now_ns)
         meter->changed_pass = entry->tree->pass;
     }
     bool lately = entry->tree->pass - meter->changed_pass <= 1 ||
-                  reading->since_ns - meter->changed_ns < AFTERGLOW_NS;
+                  meter->read_ns - meter->changed_ns < AFTERGLOW_NS;
     if (lately && ran != entry->populated && meter->sources[GROUP_CPU] != FROM_PROCESSES)
         entry->populated_due = true;
     return lately;
@@ -323,7 +345,7 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
     struct reading reading;
     int64_t now_ns;
 
-    begin(&reading, entry);
+    begin(&reading, entry, false);
     bool running = usage->running = read_vital_signs(&reading, &now_ns);
     const bool may_have_changed[GROUP_COUNT] = {
         [GROUP_MODES] = running,
@@ -343,7 +365,7 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
         if (reading.everything && !may_have_changed[group])
             close_file(entry, group);
     }
-    end(&reading, GROUP_CPU, now_ns, usage);
+    end(&reading, now_ns, usage);
 }
 
 bool cgroup_measure_inner(struct cgroup *cgroup, bool running, struct cgroup_usage *usage)
@@ -355,12 +377,12 @@ bool cgroup_measure_inner(struct cgroup *cgroup, bool running, struct cgroup_usa
 
     if (!has_quota && !has_oom_kills)
         return false;
-    begin(&reading, entry);
+    begin(&reading, entry, true);
     if (reading.everything || (running && has_quota))
         read_group(&reading, GROUP_THROTTLE);
     if (has_oom_kills && (reading.everything || entry->tree->survey.oom_possible))
         read_group(&reading, GROUP_OOM);
     usage->running = running;
-    end(&reading, GROUP_THROTTLE, entry->tree->now_ns(), usage);
+    end(&reading, entry->tree->now_ns(), usage);
     return true;
 }

@@ -13,8 +13,9 @@ struct cgroup_usage {
      * fell, and COUNT_ABSENT where there is no earlier reading to compare with.
      */
     count_t growth[METRIC_COUNTERS];
-    int64_t elapsed_ns; /* in which it rose; 0 if the reading failed, and will be made up for */
-    bool running;       /* now or very lately */
+    /* In which each rose; 0 if its reading failed, and will be made up for. */
+    int64_t elapsed_ns[METRIC_COUNTERS];
+    bool running; /* now or very lately */
     bool from_processes;
     bool own_oom_kills_only; /* v1 leaves out those in the cgroups below */
     bool settling; /* it is being made or removed, so what it lacks says nothing lasting */

@@ -98,6 +98,9 @@ static void child_changed(struct tree_entry *parent, int hierarchy,
         if (!entry_add(parent, event->name, hierarchy, !renamed))
             entry_schedule(parent, hierarchy);
     }
+    /* Of two directories that are exchanged, the arrival is told before the departure. */
+    if (event->mask & IN_MOVED_FROM)
+        entry_schedule(parent, hierarchy);
     /* A cpuset partition gives its CPUs back when it goes. */
     parent->settings_due = true;
 }
@@ -109,7 +112,7 @@ static void file_changed(struct tree_entry *entry, const struct inotify_event *e
         meter_close_files(entry);
     /* Switching a controller off and on again resets the children, and leaves no other trace. */
     if (strcmp(event->name, "cgroup.subtree_control") == 0)
-        entry_touch_below(entry);
+        entry->below_due_pass = entry->tree->pass;
     /* A cpuset partition takes its CPUs from its parent. */
     if (text_after(event->name, "cpuset.") && entry->cgroup.parent)
         entry_of(entry->cgroup.parent)->settings_due = true;

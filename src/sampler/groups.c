@@ -131,19 +131,38 @@ void groups_leave(struct groups *groups, struct account *member, bool linger, in
         drop(groups, emptied, now_ns);
 }
 
+/*
+ * A name often comes a sample after its allocation, whose first use then went to a job that is
+ * about to be dropped. That is handed on, unless it is so long ago that the counters would jump.
+ */
+static void hand_on(const struct account *member, struct account *heir, int64_t now_ns)
+{
+    const struct account *stray = member->parent;
+
+    if (!stray || LIST_FIRST(&stray->parts) != member || LIST_NEXT(member, siblings) ||
+        now_ns - stray->listed_ns > GROUPS_LATE_NAME_NS)
+        return;
+    for (; heir->parent && heir != stray->parent; heir = heir->parent) {
+        for (size_t counter = 0; counter < METRIC_COUNTERS; counter++)
+            heir->totals[counter] = count_add(heir->totals[counter], stray->totals[counter]);
+        heir->mhz_seconds += stray->mhz_seconds;
+    }
+}
+
 void groups_join(struct groups *groups, struct account *member, const struct alloc *alloc,
                  const char *job_name, int64_t now_ns)
 {
     struct account *job = obtain(groups, TABLE_JOB, alloc, job_name, now_ns);
     char name[NAME_SIZE];
 
-    if (member->parent != job) {
-        groups_leave(groups, member, false, now_ns);
-        account_move(member, job);
-    }
     if (alloc->namespace && job->parent == &groups->top) {
         text_printable(name, sizeof name, alloc->namespace);
         account_move(job, obtain(groups, TABLE_NAMESPACE, alloc, name, now_ns));
+    }
+    if (member->parent != job) {
+        hand_on(member, job, now_ns);
+        groups_leave(groups, member, false, now_ns);
+        account_move(member, job);
     }
 }
 

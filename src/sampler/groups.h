@@ -4,6 +4,7 @@
 #include "sampler/account.h"
 
 #define GROUPS_EMPTY_JOB_NS (15 * 60 * NS_PER_S)
+#define GROUPS_LATE_NAME_NS (30 * NS_PER_S)
 #define GROUPS_MAX_EMPTY_JOBS 1000
 #define GROUPS_MAX_EMPTY_NAMESPACES 10000
 

@@ -18,7 +18,7 @@ static double mib_of(const struct cgroup_usage *usage, enum metric metric)
 static double share_of(const struct cgroup_usage *usage, enum metric counter_us)
 {
     return ratio_of(value_of(usage->growth[counter_us]) * (double)NS_PER_US,
-                    (double)usage->elapsed_ns);
+                    (double)usage->elapsed_ns[counter_us]);
 }
 
 static void take_counters(struct tally *tally, const struct cgroup_usage *usage)
@@ -36,7 +36,7 @@ static void take_counters(struct tally *tally, const struct cgroup_usage *usage)
         return;
     tally->worst_periods = periods;
     tally->worst_throttled = throttled;
-    if (usage->elapsed_ns)
+    if (usage->elapsed_ns[METRIC_PERIODS])
         tally->figures[FIGURE_THROTTLED_PERCENT] = periods > 0 ? percent_of(throttled, periods) : 0;
 }
 

@@ -3,12 +3,11 @@
 
 static const struct {
     const char *name, *units;
-    bool rounds_up; /* what is in use */
 } resources[RESOURCE_COUNT] = {
-    [RESOURCE_CPUS] = {"cpus", "millicores", false},
-    [RESOURCE_COMPUTE] = {"compute", "MHz", false},
-    [RESOURCE_MEM] = {"mem", "MiB", true},
-    [RESOURCE_DISK] = {"disk", "MiB", false},
+    [RESOURCE_CPUS] = {"cpus", "millicores"},
+    [RESOURCE_COMPUTE] = {"compute", "MHz"},
+    [RESOURCE_MEM] = {"mem", "MiB"},
+    [RESOURCE_DISK] = {"disk", "MiB"},
 };
 
 static void add_reservation(double allocated[static RESOURCE_COUNT], struct reservation reserved)
@@ -27,6 +26,8 @@ static void sum_reservations(struct draft *draft, const struct inventory *invent
     const struct alloc *alloc;
     struct reservation total;
 
+    if (cgroup_tree_is_unreadable(inventory_tree(inventory)))
+        add_reservation(allocated, RESERVES_UNKNOWN);
     for (size_t i = 0; runtimes[i]; i++)
         if (inventory_reserved_total(inventory, i, &total))
             add_reservation(allocated, reservation_at(total, everywhere));
@@ -40,12 +41,6 @@ static void sum_reservations(struct draft *draft, const struct inventory *invent
                 reservation_at(reserved, needs_clock ? placement_of_alloc(draft->placements, alloc)
                                                      : everywhere));
     }
-}
-
-static gauge_t used_gauge(enum resource resource, double used)
-{
-    /* The history is in floats, whose error must not round a whole number up. */
-    return gauge_of(resources[resource].rounds_up ? ceil(used * (1 - 1e-6)) : used);
 }
 
 void draft_resources(struct draft *draft, const struct inventory *inventory,
@@ -73,11 +68,11 @@ void draft_resources(struct draft *draft, const struct inventory *inventory,
             .allocated = gauge_of(allocated[i]),
             .allocated_percent = gauge_of(percent),
             .available = gauge_of(has->usable - allocated[i]),
-            .used = used_gauge(i, has->used),
+            .used = gauge_of(has->used),
             .used_percent = gauge_of(percent_of(has->used, has->total)),
-            .used_5min = used_gauge(i, series_per_second(&history->sums[i])),
+            .used_5min = gauge_of(series_per_second(&history->sums[i])),
             .used_peak =
-                isnan(has->used) ? GAUGE_ABSENT : used_gauge(i, series_peak(&history->peaks[i])),
+                isnan(has->used) ? GAUGE_ABSENT : gauge_of(series_peak(&history->peaks[i])),
         };
         alarms_observe(draft->alarms, &(struct alarm_input){ALARM_ALLOCATED, i + 1,
                                                             resources[i].name, percent, false});
