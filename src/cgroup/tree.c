@@ -184,6 +184,13 @@ static void announce(struct tree_entry *entry, int hierarchy, const struct stat 
     entry->fences = tree->observer.added(tree->observer.context, &entry->cgroup);
 }
 
+/* Without inotify's word, any of its files may have been written to, or replaced. */
+static void distrust(struct tree_entry *entry)
+{
+    entry_touch(entry);
+    meter_close_files(entry);
+}
+
 /* True if inotify will tell of any further change. The watch comes first, so that none is missed.
  */
 static bool visit(struct tree_entry *entry, int hierarchy)
@@ -193,7 +200,7 @@ static bool visit(struct tree_entry *entry, int hierarchy)
     struct stat status;
 
     if (!watched)
-        entry_touch(entry);
+        distrust(entry);
     if (directory->left_out && (entry->tree->pass + entry->serial) % OVERFULL_PASSES != 0)
         return false;
     bool found = entry_inspect(entry, hierarchy, &status);
@@ -249,7 +256,7 @@ static void schedule_all(struct tree_entry *entry)
 {
     struct cgroup *child;
 
-    entry_touch(entry);
+    distrust(entry);
     for (int hierarchy = 0; hierarchy < MAX_HIERARCHIES; hierarchy++)
         if (entry->directories[hierarchy].exists)
             entry_schedule(entry, hierarchy);

@@ -47,22 +47,50 @@ static double tighter(double limit, double other)
     return limit == 0 || (other != 0 && other < limit) ? other : limit;
 }
 
-static void take_limits(struct tally *tally, struct cgroup *cgroup,
-                        const struct cgroup_usage *usage)
+static void tighten_limits(double figures[static FIGURE_COUNT], struct cgroup *cgroup)
 {
-    double millicores = 0;
-    double mib = limit_mib_of(usage->metrics[METRIC_INHERITED_LIMIT_BYTES]);
-
     for (; cgroup; cgroup = cgroup->parent) {
         const struct cgroup_settings *settings = cgroup_settings(cgroup);
 
-        millicores = tighter(millicores, settings->quota_millicores);
-        mib = tighter(mib, settings->memory_limit_mib);
+        figures[FIGURE_LIMIT_MILLICORES] =
+            tighter(figures[FIGURE_LIMIT_MILLICORES], settings->quota_millicores);
+        figures[FIGURE_LIMIT_MIB] = tighter(figures[FIGURE_LIMIT_MIB], settings->memory_limit_mib);
     }
-    tally->figures[FIGURE_LIMIT_MILLICORES] = millicores;
-    tally->figures[FIGURE_LIMIT_MIB] = mib;
-    tally->has_quota = millicores != 0;
-    tally->has_memory_limit = mib != 0;
+}
+
+static void take_limits(struct tally *tally, struct cgroup *cgroup,
+                        const struct cgroup_usage *usage)
+{
+    double *figures = tally->figures;
+
+    figures[FIGURE_LIMIT_MILLICORES] = 0;
+    figures[FIGURE_LIMIT_MIB] = limit_mib_of(usage->metrics[METRIC_INHERITED_LIMIT_BYTES]);
+    tighten_limits(figures, cgroup);
+    tally->has_quota = figures[FIGURE_LIMIT_MILLICORES] != 0;
+    tally->has_memory_limit = figures[FIGURE_LIMIT_MIB] != 0;
+}
+
+static bool holds(const struct cgroup *outer, const struct cgroup *cgroup)
+{
+    while (cgroup && cgroup != outer)
+        cgroup = cgroup->parent;
+    return cgroup != NULL;
+}
+
+void measure_shared_limits(const struct alloc *alloc, struct tally *sum)
+{
+    struct cgroup *shared = NULL;
+    const struct task *task;
+
+    TAILQ_FOREACH (task, &alloc->tasks, siblings) {
+        if (!task->workload.cgroup || !task_binds_alloc(task))
+            continue;
+        if (!shared)
+            shared = task->workload.cgroup;
+        while (!holds(shared, task->workload.cgroup))
+            shared = shared->parent;
+    }
+    tighten_limits(sum->figures, shared);
 }
 
 static void add_inner(struct tally *tally, struct cgroup *cgroup, bool running)

@@ -6,3 +6,6 @@
 
 /* Leaves out its reservation, and the cgroups inside it that are tasks. */
 void measure_workload(const struct workload *workload, double clock_mhz, struct tally *tally);
+
+/* The sum of the tasks' limits has one that is above them all once for each: this undoes that. */
+void measure_shared_limits(const struct alloc *alloc, struct tally *sum);

@@ -76,6 +76,8 @@ static size_t take_tally(struct rollup *rollup, struct account *account,
     size_t parts = add_parts(rollup, account, false, subtotal);
     if (parts == 0)
         tally_nothing(account, period, tally);
+    if (account->table == TABLE_ALLOC)
+        measure_shared_limits((const struct alloc *)account->workload, tally);
     /* A sum shows its worst part's five minutes; its own are for when it has no parts left. */
     account_record_delays(account, period, tally, &throttled_5min, &wait_5min);
     if (parts == 0) {
@@ -148,6 +150,10 @@ static void write_row(struct draft *draft, const struct account *account, const 
                       size_t parts, struct workload_row *row)
 {
     bool is_alloc = account->table == TABLE_ALLOC;
+    /* A row outlives a cgroup that is made anew between two samples. */
+    int64_t born_ns = is_alloc && account->workload->cgroup
+                          ? cgroup_born_ns(account->workload->cgroup)
+                          : account->born_ns;
 
     row->index = account->listing.index;
     row->name = draft_text(draft, account->listing.name);
@@ -159,7 +165,7 @@ static void write_row(struct draft *draft, const struct account *account, const 
     row->disk_reserved_mib =
         is_alloc ? gauge_of(account->workload->reserved.disk_mib) : GAUGE_ABSENT;
     row->age_seconds =
-        gauge_of(floor((double)(draft->period.until_ns - account->born_ns) / (double)NS_PER_S));
+        gauge_of(floor((double)(draft->period.until_ns - born_ns) / (double)NS_PER_S));
     row->measured = measured_groups(&row->usage, tally);
     row->discontinuity_ns = account->listed_ns;
     if (is_alloc)

@@ -117,6 +117,8 @@ static void counters_match_a_model_through_churn_and_resets(void **state)
     }
 }
 
+#define REPLACED "/sys/fs/cgroup/system.slice/web@1.service/memory.current"
+
 static void changes_that_inotify_lost_are_found(void **state)
 {
     struct tree *tree = *state;
@@ -143,7 +145,10 @@ static void changes_that_inotify_lost_are_found(void **state)
     tree_put(tree, "/system.slice/web@1.service", .cpu_us = 7, .quota_us = 50000);
     tree_put(tree, "/system.slice/web@3.service", .cpu_us = 900);
     tree_remove(tree, "/system.slice/web@2.service");
+    scratch_remove(tree->scratch, REPLACED);
+    scratch_write(tree->scratch, REPLACED, "1048576\n");
     tree_sample(tree, 1);
+    assert_int_equal(tree_row(tree, TABLE_ALLOC, "web@1.service")->usage.mem_usage_mib, 1);
     assert_int_equal(tree_count(tree, TABLE_ALLOC), 2);
     assert_int_equal(tree_row(tree, TABLE_ALLOC, "web@1.service")->usage.cpu_limit_millicores, 500);
     assert_int_equal(tree_row(tree, TABLE_JOB, "web@.service")->usage.cpu_time_us, 900);

@@ -202,6 +202,21 @@ static void cgroups_that_cannot_be_listed_reserve_an_unknown_amount(void **state
     assert_int_equal(tree_resource(tree, RESOURCE_CPUS)->allocated, 0);
 }
 
+static void a_recreated_cgroup_is_young_again(void **state)
+{
+    struct tree *tree = *state;
+
+    tree_begin(tree, LAYOUT_HYBRID, 2, 2000);
+    tree_put(tree, SERVICE, .cpu_us = S);
+    tree_sample(tree, 0);
+    tree_sample(tree, 1000);
+    assert_true(tree_row(tree, TABLE_ALLOC, "web.service")->age_seconds >= 1000);
+    tree_remove(tree, SERVICE);
+    tree_put(tree, SERVICE, .cpu_us = S);
+    tree_sample(tree, 1);
+    assert_true(tree_row(tree, TABLE_ALLOC, "web.service")->age_seconds <= 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -213,6 +228,7 @@ int main(void)
         tree_test(a_new_cgroup_without_a_counter_adds_its_new_processes),
         tree_test(kills_are_summed_where_the_mount_keeps_them_local),
         tree_test(a_name_that_is_a_little_late_costs_its_job_no_time),
+        tree_test(a_recreated_cgroup_is_young_again),
         tree_test(terabytes_in_use_are_exact),
         tree_test(cgroups_that_cannot_be_listed_reserve_an_unknown_amount),
     };

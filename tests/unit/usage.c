@@ -285,6 +285,29 @@ static void limits_come_from_ancestors_and_from_cruns_child(void **state)
     assert_int_equal(usage->mem_limit_mib, 32);
 }
 
+static void a_limit_that_tasks_share_counts_once(void **state)
+{
+    struct tree *tree = *state;
+
+    EACH_LAYOUT (layout) {
+        const char *home = layout == LAYOUT_V2 ? "/nomad.slice" : "/nomad";
+        const char *names[] = {"main", "proxy"};
+
+        tree_begin(tree, layout, 8, 2000);
+        tree_put(tree, home, .quota_us = 150000, .limit_mib = 1000);
+        for (size_t i = 0; i < LENGTH(names); i++)
+            tree_put(tree,
+                     fmt(layout == LAYOUT_V2 ? "%s/share.slice/%s.%s.scope" : "%s/%s.%s", home,
+                         "0a1b2c3d-0000-4000-8000-0123456789ab", names[i]),
+                     .limit_mib = 300, .procs = "10\n");
+        assert_int_equal(sample(tree, 0)->cpu_limit_millicores, 1500);
+        assert_int_equal(only(tree, TABLE_ALLOC)->mem_limit_mib, 600);
+        tree_put(tree, home, .limit_mib = 400);
+        assert_int_equal(sample(tree, 1)->cpu_limit_millicores, 0);
+        assert_int_equal(only(tree, TABLE_ALLOC)->mem_limit_mib, 400);
+    }
+}
+
 static void period_counts_outlast_a_signed_int(void **state)
 {
     struct tree *tree = *state;
@@ -351,6 +374,7 @@ int main(void)
         tree_test(work_done_does_not_depend_on_the_interval),
         tree_test(the_clock_is_that_of_its_own_cpus),
         tree_test(limits_come_from_ancestors_and_from_cruns_child),
+        tree_test(a_limit_that_tasks_share_counts_once),
         tree_test(period_counts_outlast_a_signed_int),
         tree_test(a_file_that_stays_broken_is_absent),
         tree_test(a_cgroup_caught_half_made_loses_nothing),
