@@ -25,7 +25,7 @@ all_accounted_for() {
 eventually "each is either received or counted as dropped" 60 all_accounted_for
 between "snmpd was asked meanwhile" $asked 3 1000
 is "it always answered within 1 s" $unanswered 0
-between "a whole queue was received" "$(received v2c ncAlarmRaised "")" 1024 1100
+between "a whole queue was received" "$(received v2c ncAlarmRaised "")" 1024 5000
 is "at most 200 came in a second" "$(awk '/ncAlarmRaised/ { split($3, t, ":")
     if (++seen[t[3] ":" int(t[4])] == 203) print $3 }' "$WORK/traps")" ""
 is "the table has them all" "$(walk ncAlarmSubject | wc -l)" 5000

@@ -45,18 +45,13 @@ holds 100 6
 add_services 101 1000
 holds 1000 10
 
-# A snapshot's age counts from the start of its sample. Answers from one that is well over an
+# A snapshot's age counts from the start of its sample. Answers from one that is over an
 # interval old were therefore given while the next was being taken.
-ages() {
-    # shellcheck disable=SC2046
-    snmpget -v2c -c public -t 1 -r 0 -OqvU "$SNMP_ADDRESS" ncAgentSampleAgeMs.0 ncAgentSamples.0 |
-        xargs
-}
 answered_during_a_sample() {
     local age
     for _ in {1..20}; do
-        read -r age _ < <(ages)
-        [ "${age:-0}" -le 101 ] || return 0
+        age=$(get ncAgentSampleAgeMs.0)
+        ! in_range "$age" 102 10000 || return 0
     done
     return 1
 }
