@@ -64,3 +64,4 @@ EXTRA_DIST += tests/coverage
 .PHONY: coverage
 coverage:
 	BUILD='$(abs_builddir)/coverage' $(srcdir)/tests/coverage
+EXTRA_DIST += tests/snmp/handwritten.sh
