@@ -9,7 +9,7 @@ ARFLAGS = cr
 CORE_LIBS = libcore.a $(NETSNMP_LIBS) $(INIH_LIBS) $(JANSSON_LIBS) $(CURL_LIBS) $(CPUID_LIBS) \
 	$(SYSTEMD_LIBS) -lm
 
-EXTRA_DIST = LICENSE README.md scripts
+EXTRA_DIST = CHANGELOG.md LICENSE README.md scripts
 EXTRA_DIST += docs
 EXTRA_DIST += .clang-format .clang-tidy .shellcheckrc .ci rpm
 EXTRA_DIST += debian/changelog debian/clean debian/control debian/copyright debian/dirs debian/docs
@@ -22,7 +22,6 @@ include mibs/mibs.mk
 include conf/conf.mk
 nomaddir = $(pkgdatadir)
 dist_nomad_DATA = conf/nomad-policy.hcl
-EXTRA_DIST += docs/nomad.md
 include src/sources.mk
 include tests/tests.mk
 include tests/bench/bench.mk
