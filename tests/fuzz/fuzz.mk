@@ -1,6 +1,6 @@
 FUZZERS = tests/fuzz/cgroup_files tests/fuzz/config tests/fuzz/lookup tests/fuzz/machine
 FUZZERS += tests/fuzz/names tests/fuzz/nomad tests/fuzz/sampler
-EXTRA_PROGRAMS = $(FUZZERS)
+EXTRA_PROGRAMS += $(FUZZERS)
 CLEANFILES += $(FUZZERS)
 EXTRA_DIST += tests/fuzz/fuzz.h tests/fuzz/run tests/fuzz/seeds tests/fuzz/words
 
