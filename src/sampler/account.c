@@ -107,27 +107,68 @@ struct rate {
     double now, mean, peak;
 };
 
+/* One interval's CPU, in millicores or in MHz. */
+struct use {
+    double amount, rate, ceiling;
+};
+
 static struct rate record_rate(struct account *account, const struct period *period,
-                               const struct tally *tally, bool in_mhz)
+                               const struct tally *tally, const struct use *use, bool in_mhz)
 {
     struct series *sums =
         &account->history[in_mhz ? HISTORY_MHZ_SECONDS : HISTORY_MILLICORE_SECONDS];
     struct series *peaks = &account->history[in_mhz ? HISTORY_PEAK_MHZ : HISTORY_PEAK_MILLICORES];
-    double ceiling = in_mhz ? period->node_mhz : period->node_millicores;
-    double amount =
-        in_mhz ? tally->figures[FIGURE_MHZ_SECONDS] : grown(tally, METRIC_CPU_US) / 1000;
-    struct rate rate = {at_most(tally->figures[in_mhz ? FIGURE_MHZ : FIGURE_MILLICORES], ceiling),
-                        0, 0};
+    struct rate rate = {at_most(use->rate, use->ceiling), 0, 0};
     int64_t from_ns = observed_from(account, period, tally);
 
     remember(sums, from_ns, period, tally,
-             tally->spoiled_counters & 1U << METRIC_CPU_US ? UNKNOWN : amount);
+             tally->spoiled_counters & 1U << METRIC_CPU_US ? UNKNOWN : use->amount);
     series_raise(peaks, from_ns, period->until_ns, rate.now);
     if (!account->has_sample)
         return (struct rate){UNKNOWN, UNKNOWN, UNKNOWN};
-    rate.mean = at_most(series_per_second(sums), ceiling);
-    rate.peak = isnan(rate.mean) ? UNKNOWN : at_most(fmax(series_peak(peaks), rate.mean), ceiling);
+    rate.mean = at_most(series_per_second(sums), use->ceiling);
+    rate.peak =
+        isnan(rate.mean) ? UNKNOWN : at_most(fmax(series_peak(peaks), rate.mean), use->ceiling);
     return rate;
+}
+
+static bool is_multiple(double mhz, double millicores, double factor)
+{
+    return isnan(mhz) ? isnan(millicores) : fabs(mhz - millicores * factor) <= mhz * 1e-9;
+}
+
+/* Most accounts see one clock all their life, and one history then serves for both units. */
+static void follow_clock(struct account *account, const struct use *millicores,
+                         const struct use *mhz)
+{
+    struct series *history = account->history;
+
+    if (!account->has_sample)
+        account->mhz_per_millicore = mhz->ceiling / millicores->ceiling;
+    double factor = account->mhz_per_millicore;
+    if (isnan(factor) || (is_multiple(mhz->amount, millicores->amount, factor) &&
+                          is_multiple(mhz->rate, millicores->rate, factor) &&
+                          is_multiple(mhz->ceiling, millicores->ceiling, factor)))
+        return;
+    series_copy(&history[HISTORY_MHZ_SECONDS], &history[HISTORY_MILLICORE_SECONDS], factor);
+    series_copy(&history[HISTORY_PEAK_MHZ], &history[HISTORY_PEAK_MILLICORES], factor);
+    account->mhz_per_millicore = UNKNOWN;
+}
+
+static void record_rates(struct account *account, const struct period *period,
+                         const struct tally *tally, struct rate *millicores, struct rate *mhz)
+{
+    const struct use in_millicores = {grown(tally, METRIC_CPU_US) / 1000,
+                                      tally->figures[FIGURE_MILLICORES], period->node_millicores};
+    const struct use in_mhz = {tally->figures[FIGURE_MHZ_SECONDS], tally->figures[FIGURE_MHZ],
+                               period->node_mhz};
+
+    follow_clock(account, &in_millicores, &in_mhz);
+    double factor = account->mhz_per_millicore;
+    *millicores = record_rate(account, period, tally, &in_millicores, false);
+    *mhz = isnan(factor) ? record_rate(account, period, tally, &in_mhz, true)
+                         : (struct rate){millicores->now * factor, millicores->mean * factor,
+                                         millicores->peak * factor};
 }
 
 /* A limit too small to count must not read as none. */
@@ -140,10 +181,10 @@ static void record_cpu(struct account *account, const struct period *period, str
                        struct usage *usage)
 {
     double *figures = tally->figures;
-    struct rate millicores = record_rate(account, period, tally, false);
-    struct rate mhz = record_rate(account, period, tally, true);
-    double of_reserved = percent_of(mhz.mean, figures[FIGURE_RESERVED_MHZ]);
+    struct rate millicores, mhz;
 
+    record_rates(account, period, tally, &millicores, &mhz);
+    double of_reserved = percent_of(mhz.mean, figures[FIGURE_RESERVED_MHZ]);
     figures[FIGURE_MILLICORES] = at_most(figures[FIGURE_MILLICORES], period->node_millicores);
     figures[FIGURE_MHZ] = at_most(figures[FIGURE_MHZ], period->node_mhz);
     usage->cpu_millicores = gauge_of(millicores.now);

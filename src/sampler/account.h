@@ -36,6 +36,7 @@ struct account {
     bool has_sample;
     count_t totals[METRIC_COUNTERS];
     double mhz_seconds, peak_mib;
+    double mhz_per_millicore; /* while that has never varied, and there is no history in MHz */
     struct series history[HISTORY_COUNT];
 };
 

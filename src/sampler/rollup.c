@@ -78,8 +78,9 @@ static size_t take_tally(struct rollup *rollup, struct account *account,
         tally_nothing(account, period, tally);
     if (account->table == TABLE_ALLOC)
         measure_shared_limits((const struct alloc *)account->workload, tally);
-    /* A sum shows its worst part's five minutes; its own are for when it has no parts left. */
-    account_record_delays(account, period, tally, &throttled_5min, &wait_5min);
+    /* A sum shows its worst part's five minutes; its own are for a job that has none left. */
+    if (!account->workload || parts == 0)
+        account_record_delays(account, period, tally, &throttled_5min, &wait_5min);
     if (parts == 0) {
         figures[FIGURE_THROTTLED_5MIN] = throttled_5min;
         figures[FIGURE_WAIT_5MIN] = wait_5min;

@@ -26,6 +26,16 @@ void series_free(struct series *series)
     *series = (struct series){0};
 }
 
+void series_copy(struct series *series, const struct series *model, double factor)
+{
+    *series = *model;
+    if (!model->buckets)
+        return;
+    series->buckets = mem_alloc(BUCKETS, sizeof *series->buckets);
+    for (size_t slot = 0; slot < BUCKETS; slot++)
+        series->buckets[slot] = (float)(model->buckets[slot] * factor);
+}
+
 /* Empties the buckets that the time up to until_ns opens. */
 static void advance(struct series *series, int64_t from_ns, int64_t until_ns, bool needs_buckets)
 {

@@ -16,6 +16,8 @@ struct series {
 void series_add(struct series *series, int64_t from_ns, int64_t until_ns, double amount);
 /* Records an interval's value for series_peak(). NAN records nothing. */
 void series_raise(struct series *series, int64_t from_ns, int64_t until_ns, double value);
+/* Makes an empty series a multiple of another. */
+void series_copy(struct series *series, const struct series *model, double factor);
 void series_free(struct series *series);
 
 /* Each is NAN while nothing is observed. */
