@@ -33,7 +33,7 @@ struct cgroup {
 /* The child of that name, or NULL. The parent may be NULL. */
 struct cgroup *cgroup_child(struct cgroup *parent, const char *name);
 
-/* "/docker/0123..."; false if it had to be cut. */
+/* "/docker/0123..."; false if it does not fit. */
 bool cgroup_path(const struct cgroup *cgroup, char *path, size_t size);
 
 /* Current as of the last refresh; the files are read only if they have changed. */

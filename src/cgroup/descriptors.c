@@ -27,18 +27,15 @@ bool descriptors_review(struct descriptors *descriptors)
     return descriptors->kept > descriptors->budget;
 }
 
-bool descriptors_take(struct descriptors *descriptors, bool busy)
+bool descriptors_take(struct descriptors *descriptors)
 {
-    if (descriptors->kept >= descriptors->budget ||
-        (busy && descriptors->kept_busy >= DESCRIPTORS_MAX_BUSY))
+    if (descriptors->kept >= descriptors->budget)
         return false;
     descriptors->kept++;
-    descriptors->kept_busy += busy;
     return true;
 }
 
-void descriptors_give_back(struct descriptors *descriptors, bool busy)
+void descriptors_give_back(struct descriptors *descriptors)
 {
     descriptors->kept--;
-    descriptors->kept_busy -= busy;
 }

@@ -7,12 +7,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#define DESCRIPTORS_MAX 20480     /* two for each of the default 10,000 allocations */
-#define DESCRIPTORS_MAX_BUSY 6144 /* of those, for files that are read only while a cgroup runs */
-#define DESCRIPTORS_SPARE 256     /* of RLIMIT_NOFILE, left for everything else */
+#define DESCRIPTORS_MAX 20480 /* two for each of the default 10,000 allocations */
+#define DESCRIPTORS_SPARE 256 /* of RLIMIT_NOFILE, left for everything else */
 
 struct descriptors {
-    size_t kept, kept_busy;
+    size_t kept;
     size_t budget;
     size_t withheld; /* from the budget, since descriptors ran out */
     unsigned long shortages;
@@ -22,5 +21,5 @@ struct descriptors {
 bool descriptors_review(struct descriptors *descriptors);
 
 /* True if one more may be kept, and then it is counted. */
-bool descriptors_take(struct descriptors *descriptors, bool busy);
-void descriptors_give_back(struct descriptors *descriptors, bool busy);
+bool descriptors_take(struct descriptors *descriptors);
+void descriptors_give_back(struct descriptors *descriptors);

@@ -6,9 +6,6 @@
 #include "base/memory.h"
 #include "cgroup/private.h"
 
-/* How often each cgroup is read in full, for the few changes that nothing announces. */
-#define AUDIT_PASSES 32
-
 static int compare_names(const void *a, const void *b)
 {
     const struct cgroup *x = a;
@@ -40,10 +37,12 @@ static void write_path(const struct tree_entry *entry, char *path)
 bool cgroup_path(const struct cgroup *cgroup, char *path, size_t size)
 {
     const struct tree_entry *entry = entry_of(cgroup);
-    char whole[CGROUP_MAX_PATH + 1] = "/";
 
-    write_path(entry, whole);
-    return text_format(path, size, "%s", whole);
+    if (!cgroup->parent || entry->path_length >= size)
+        return text_format(path, size, "/") && !cgroup->parent;
+    write_path(entry, path);
+    path[entry->path_length] = '\0';
+    return true;
 }
 
 void entry_file_path(const struct tree_entry *entry, int hierarchy, const char *file,
@@ -221,7 +220,7 @@ void entry_touch(struct tree_entry *entry)
     entry->settings_due = entry->populated_due = entry->usage_due = true;
 }
 
-bool entry_audit_due(const struct tree_entry *entry)
+bool entry_turn_in(const struct tree_entry *entry, uint32_t passes)
 {
-    return (entry->tree->pass + entry->serial) % AUDIT_PASSES == 0;
+    return (entry->tree->pass + entry->serial) % passes == 0;
 }

@@ -15,10 +15,10 @@ struct directory {
     uint32_t born_pass; /* the refresh that saw it new; 0 if it may have been there before */
     uint32_t left_out;  /* children past a limit */
     uint8_t hierarchy;
-    bool exists;
-    bool listed; /* wholly, so a child that turns up later is new */
-    bool due;    /* to be visited */
-    bool seen;   /* by the listing under way */
+    bool exists : 1;
+    bool listed : 1; /* wholly, so a child that turns up later is new */
+    bool due : 1;    /* to be visited */
+    bool seen : 1;   /* by the listing under way */
 };
 
 struct tree_entry {
@@ -58,6 +58,11 @@ struct survey {
 };
 
 #define PASSES_REMEMBERED 4
+
+/* Nothing announces pages that go inactive, or a sleeping process that is moved out. */
+#define AUDIT_PASSES 32
+/* Every other change should have been announced, but none may be missed for good. */
+#define FULL_AUDIT_PASSES 256
 
 struct cgroup_tree {
     const struct sysroot *root;
@@ -119,8 +124,8 @@ void entry_touch(struct tree_entry *entry);
 /* The path below the sysroot of its directory, or of a file there. */
 void entry_file_path(const struct tree_entry *entry, int hierarchy, const char *file,
                      char path[static PATH_MAX]);
-/* For a cgroup that has been idle and untouched, true once in many samples. */
-bool entry_audit_due(const struct tree_entry *entry);
+/* True once in that many samples, and not in the same one for all cgroups. */
+bool entry_turn_in(const struct tree_entry *entry, uint32_t passes);
 
 /* watch.c */
 void watch_open(struct cgroup_tree *tree);

@@ -138,7 +138,8 @@ const struct cgroup_settings *cgroup_settings(struct cgroup *cgroup)
         }
     }
     entry->checked_pass = entry->tree->pass;
-    if (entry_audit_due(entry))
+    entry->populated_due |= entry_turn_in(entry, AUDIT_PASSES);
+    if (entry_turn_in(entry, FULL_AUDIT_PASSES))
         entry_touch(entry);
     if (entry->settings_due)
         read_settings(entry);

@@ -201,7 +201,7 @@ static bool visit(struct tree_entry *entry, int hierarchy)
 
     if (!watched)
         distrust(entry);
-    if (directory->left_out && (entry->tree->pass + entry->serial) % OVERFULL_PASSES != 0)
+    if (directory->left_out && !entry_turn_in(entry, OVERFULL_PASSES))
         return false;
     bool found = entry_inspect(entry, hierarchy, &status);
     if (found && !directory->inode)

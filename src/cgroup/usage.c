@@ -27,6 +27,7 @@ struct meter {
     int16_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
     uint8_t failed;               /* groups whose last reading failed, and is excused once */
     uint8_t known;                /* counters that their present source has yielded */
+    uint8_t still;                /* groups that stood still when it was last measured */
     bool inner;                   /* only what the kernel does not sum upward is kept current */
     struct census *census;
 };
@@ -62,7 +63,7 @@ static void close_file(struct tree_entry *entry, enum file_group group)
         return;
     close(*fd);
     *fd = -1;
-    descriptors_give_back(&entry->tree->descriptors, is_read_only_when_busy(group));
+    descriptors_give_back(&entry->tree->descriptors);
 }
 
 void meter_close_files(struct tree_entry *entry)
@@ -186,7 +187,7 @@ static ssize_t read_text(struct reading *reading, enum file_group group, const c
         return -1;
     length = pread(fd, reading->text, TEXT_SIZE - 1, 0);
     if (length >= 0 && !(busy && reading->everything) &&
-        descriptors_take(&entry->tree->descriptors, busy))
+        descriptors_take(&entry->tree->descriptors))
         *kept = fd;
     else
         close(fd);
@@ -337,15 +338,38 @@ static bool read_vital_signs(struct reading *reading, int64_t *now_ns)
     return lately;
 }
 
+/* The kernel sums these upward: where a pod's have just stood still, so have its containers'. */
+static unsigned still_above(const struct tree_entry *entry)
+{
+    const struct meter *above = entry->cgroup.parent ? entry_of(entry->cgroup.parent)->meter : NULL;
+
+    if (!above || above->pass != entry->tree->pass ||
+        memcmp(above->sources, entry->meter->sources, sizeof above->sources) != 0)
+        return 0;
+    return above->still;
+}
+
+static uint8_t still_groups(const struct cgroup_usage *usage)
+{
+    if (usage->running || usage->settling)
+        return 0;
+    return (uint8_t)(1 << GROUP_CPU |
+                     (usage->metrics[METRIC_MEMORY_BYTES] != COUNT_ABSENT) << GROUP_MEMORY |
+                     (usage->growth[METRIC_WAIT_US] == 0) << GROUP_PRESSURE);
+}
+
 void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
 {
     struct tree_entry *entry = entry_of(cgroup);
     const struct survey *survey = &entry->tree->survey;
     bool has_quota = cgroup_settings(cgroup)->quota_millicores != 0;
+    bool audit = entry_turn_in(entry, AUDIT_PASSES);
     struct reading reading;
     int64_t now_ns;
 
     begin(&reading, entry, false);
+    if (!reading.everything && !audit)
+        reading.done = still_above(entry);
     bool running = usage->running = read_vital_signs(&reading, &now_ns);
     const bool may_have_changed[GROUP_COUNT] = {
         [GROUP_MODES] = running,
@@ -359,13 +383,14 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
         if (!is_read_only_when_busy(group))
             continue;
         /* A file that the kernel lacks comes back only with a write that inotify sees. */
-        if (reading.everything ||
+        if (reading.everything || (audit && group == GROUP_MEMORY_DETAIL) ||
             (may_have_changed[group] && !(reading.meter->failed & 1U << group)))
             read_group(&reading, group);
-        if (reading.everything && !may_have_changed[group])
+        if ((reading.everything || audit) && !may_have_changed[group])
             close_file(entry, group);
     }
     end(&reading, now_ns, usage);
+    reading.meter->still = still_groups(usage);
 }
 
 bool cgroup_measure_inner(struct cgroup *cgroup, bool running, struct cgroup_usage *usage)

@@ -11,6 +11,12 @@ need_cgroups
 IDLE=system.slice/idle.service
 cgroup_create $IDLE
 cgroup_run $IDLE sleep 600
+CONTAINER=kubepods/pod0a1b2c3d-0000-4000-8000-000000000001/$(printf %064d 1)
+cgroup_create "$CONTAINER"
+mkfifo "$WORK/wake"
+# shellcheck disable=SC2016
+cgroup_run "$CONTAINER" sh -c 'read -r _ <"$0"; exec sleep 600' "$WORK/wake"
+sleeper=$!
 start_snmpd
 start_agent --sysroot "$SYSROOT" -o sampling.interval=200ms
 index=$(index_of ncAllocName idle.service)
@@ -22,6 +28,12 @@ soon() {
     await_samples 2
     is "$1" "$(get "$2.$index")" "$3"
 }
+
+echo >"$WORK/wake"
+wait_for 10 grep -q '(sleep) S' /proc/$sleeper/stat
+await_samples 2
+is "a container that wakes in an idle pod shows" "$(walk ncTaskCpuTime | cut -d' ' -f2)" \
+    "$(cgroup_cpu_us "$CONTAINER")"
 
 cgroup_quota $IDLE 700
 soon "a new quota shows" ncAllocCpuLimitMillicores 700
