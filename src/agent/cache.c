@@ -1,5 +1,6 @@
 #include "agent/cache.h"
 
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "agent/service.h"
@@ -28,6 +29,9 @@ struct cache *cache_new(const struct cache_options *options, const struct config
 {
     struct cache *cache = mem_alloc(1, sizeof *cache);
 
+    /* malloc_trim() leaves the top of a thread's heap to this, which unless it is set only grows.
+     */
+    mallopt(M_TRIM_THRESHOLD, 128 * 1024);
     cache->options = *options;
     pthread_mutex_init(&cache->lock, NULL);
     clock_condition_init(&cache->changed);
@@ -122,6 +126,8 @@ static void publish(struct cache *cache, const struct snapshot *snapshot)
     if (!old || !outbox_empty(cache->options.outbox))
         cache->options.on_news();
     snapshot_release(old);
+    /* Or malloc would keep the room of a second snapshot, and of every workload that has left. */
+    malloc_trim(0);
 }
 
 static void sample(struct cache *cache)

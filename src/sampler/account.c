@@ -1,7 +1,5 @@
 #include "sampler/account.h"
 
-#include <stdlib.h>
-
 void account_open(struct account *account, enum table_id table, enum kind kind, int64_t born_ns)
 {
     account->table = table;
@@ -17,8 +15,6 @@ void account_close(struct account *account)
     account_move(account, NULL);
     for (size_t i = 0; i < HISTORY_COUNT; i++)
         series_free(&account->history[i]);
-    free(account->id);
-    free(account->cgroup_path);
 }
 
 void account_move(struct account *account, struct account *parent)

@@ -25,7 +25,6 @@ struct account {
     enum table_id table;
     enum kind kind;
     struct workload *workload; /* a task's or an allocation's; NULL for the others */
-    char *id, *cgroup_path;    /* printable, for those two */
 
     struct account *parent;
     LIST_HEAD(, account) parts;

@@ -6,7 +6,6 @@
 #include "base/memory.h"
 
 #define SHORT_ID "%.12s"
-#define PATH_SIZE 1024
 
 /* An allocation's tag. A task's tag is its account. */
 struct record {
@@ -122,18 +121,6 @@ static struct account *new_account(enum table_id table, const struct alloc *allo
     return account;
 }
 
-static void note_cgroup(struct account *account, const struct cgroup *cgroup)
-{
-    char raw[PATH_MAX];
-    char path[PATH_SIZE];
-
-    if (cgroup && cgroup_path(cgroup, raw, sizeof raw))
-        text_printable(path, sizeof path, raw);
-    else
-        cgroup = NULL;
-    mem_assign(&account->cgroup_path, cgroup ? path : NULL);
-}
-
 static void enter(struct ledger *ledger, struct account *account, uint32_t parent, const char *key,
                   const char *name)
 {
@@ -156,7 +143,6 @@ static void update_task(struct ledger *ledger, struct account *parent, struct ta
         account = task->workload.tag = new_account(TABLE_TASK, task->alloc, &task->workload);
         account_move(account, parent);
     }
-    note_cgroup(account, task->workload.cgroup);
     if (!is_listed(&parent->listing) || account->listing.index.first != parent->listing.index.first)
         roster_withdraw(&ledger->tasks, &account->listing);
     if (!is_listed(&parent->listing))
@@ -183,9 +169,6 @@ static void update_alloc(struct ledger *ledger, struct alloc *alloc,
     struct task *task;
 
     record->due = false;
-    text_printable(text, sizeof text, alloc->workload.id);
-    mem_assign(&account->id, text);
-    note_cgroup(account, alloc->is_sum ? NULL : alloc->workload.cgroup);
     plain_name(&alloc->workload, name);
     if (alloc->job)
         text_printable(text, sizeof text, alloc->job);

@@ -1,6 +1,10 @@
 /* The one roll-up: from cgroups through tasks, allocations and jobs to namespaces. */
+#include <string.h>
+
 #include "sampler/draft.h"
 #include "sampler/measure.h"
+
+#define PATH_SIZE 1024
 
 struct rollup {
     struct draft *draft;
@@ -56,6 +60,14 @@ static size_t add_parts(struct rollup *rollup, struct account *account, bool has
     return count;
 }
 
+/* NULL for a sum. */
+static struct cgroup *measured_cgroup(const struct account *account)
+{
+    bool is_sum = account->table == TABLE_ALLOC && ((struct alloc *)account->workload)->is_sum;
+
+    return account->workload && !is_sum ? account->workload->cgroup : NULL;
+}
+
 static size_t take_tally(struct rollup *rollup, struct account *account,
                          const struct placement *placement, struct subtotal *subtotal)
 {
@@ -65,8 +77,7 @@ static size_t take_tally(struct rollup *rollup, struct account *account,
     double throttled_5min;
     double wait_5min;
 
-    if (account->workload && account->workload->cgroup &&
-        (account->table == TABLE_TASK || !((struct alloc *)account->workload)->is_sum)) {
+    if (measured_cgroup(account)) {
         measure_workload(account->workload, placement->clock_mhz, tally);
         account_record_delays(account, period, tally, &figures[FIGURE_THROTTLED_5MIN],
                               &figures[FIGURE_WAIT_5MIN]);
@@ -147,6 +158,33 @@ static void watch_alloc(struct draft *draft, const struct workload_row *row,
     }
 }
 
+/* A cgroup's path often ends in its id or its name, and then holds that text too. */
+static const char *tail_or_copy(struct draft *draft, const char *path, const char *text)
+{
+    if (path && text[0] && text_ends_with(path, text))
+        return path + strlen(path) - strlen(text);
+    return draft_text(draft, text);
+}
+
+static void write_texts(struct draft *draft, const struct account *account,
+                        struct workload_row *row)
+{
+    const struct cgroup *cgroup = measured_cgroup(account);
+    char raw[PATH_MAX];
+    char text[PATH_SIZE];
+
+    row->id = row->cgroup = NULL;
+    if (cgroup && cgroup_path(cgroup, raw, sizeof raw)) {
+        text_printable(text, sizeof text, raw);
+        row->cgroup = draft_text(draft, text);
+    }
+    if (account->table == TABLE_ALLOC) {
+        text_printable(text, NAME_SIZE, account->workload->id);
+        row->id = tail_or_copy(draft, row->cgroup, text);
+    }
+    row->name = tail_or_copy(draft, row->cgroup, account->listing.name);
+}
+
 static void write_row(struct draft *draft, const struct account *account, const struct tally *tally,
                       size_t parts, struct workload_row *row)
 {
@@ -157,9 +195,7 @@ static void write_row(struct draft *draft, const struct account *account, const 
                           : account->born_ns;
 
     row->index = account->listing.index;
-    row->name = draft_text(draft, account->listing.name);
-    row->id = draft_text(draft, account->id);
-    row->cgroup = draft_text(draft, account->cgroup_path);
+    write_texts(draft, account, row);
     row->kind = account->kind;
     row->job_index = is_alloc ? account->parent->listing.index.first : GAUGE_ABSENT;
     row->parts = account->table == TABLE_TASK ? GAUGE_ABSENT : (gauge_t)parts;

@@ -104,6 +104,23 @@ static void without_a_clock_only_the_mhz_are_absent(void **state)
     assert_int_equal(usage->cpu_mhz_5min, 2000);
 }
 
+static void a_new_clock_leaves_the_past_at_the_old_one(void **state)
+{
+    struct tree *tree = *state;
+
+    tree_begin(tree, LAYOUT_V2, 4, 2000);
+    tree_put(tree, SERVICE, .cpu_us = 0);
+    sample(tree, 0);
+    tree_put(tree, SERVICE, .cpu_us = S);
+    assert_int_equal(sample(tree, 1)->cpu_mhz_5min, 2000);
+    tree->scratch->config.node.total_mhz = 4000;
+    tree_put(tree, SERVICE, .cpu_us = 2 * S);
+    const struct usage *usage = sample(tree, 1);
+    assert_int_equal(usage->cpu_mhz, 1000);
+    assert_int_equal(usage->cpu_mhz_5min, 1500);
+    assert_int_equal(usage->cpu_mhz_peak, 2000);
+}
+
 static void a_pod_is_read_and_not_summed(void **state)
 {
     struct tree *tree = *state;
@@ -363,6 +380,7 @@ int main(void)
         tree_test(every_file_is_read_in_its_unit),
         tree_test(the_first_sample_has_no_rates_and_no_limit_is_zero),
         tree_test(without_a_clock_only_the_mhz_are_absent),
+        tree_test(a_new_clock_leaves_the_past_at_the_old_one),
         tree_test(a_pod_is_read_and_not_summed),
         tree_test(quiet_sidecars_do_not_hide_throttling),
         tree_test(a_kill_in_a_container_counts_once_for_its_pod),
