@@ -121,7 +121,7 @@ bench_scale() {
     done
     row "allocations, $shape" "${sizes[@]}"
     for state in asleep running; do
-        row "CPU per sample, $state, ms" $(for size in "${sizes[@]}"; do median "ours/$size/$state"; done)
+        medians "CPU per sample, $state, ms" $state "${sizes[@]/#/ours/}"
     done
     show_costs "${sizes[@]}"
     medians "descriptors" descriptors "${sizes[@]}"

@@ -25,12 +25,14 @@ static int handle(netsnmp_mib_handler *handler, netsnmp_handler_registration *re
         if (request->processed)
             continue;
         const struct cell *cells = netsnmp_tdata_extract_entry(request);
-        const struct cell *cell = cells ? &cells[netsnmp_extract_table_info(request)->colnum] : NULL;
+        const struct cell *cell =
+            cells ? &cells[netsnmp_extract_table_info(request)->colnum] : NULL;
 
         if (!cell || !cell->type)
             netsnmp_set_request_error(info, request, SNMP_NOSUCHINSTANCE);
         else if (cell->type == ASN_OCTET_STR)
-            snmp_set_var_typed_value(request->requestvb, cell->type, cell->text, strlen(cell->text));
+            snmp_set_var_typed_value(request->requestvb, cell->type, cell->text,
+                                     strlen(cell->text));
         else if (cell->type == ASN_COUNTER64)
             snmp_set_var_typed_value(request->requestvb, cell->type, &cell->number,
                                      sizeof cell->number);
@@ -79,7 +81,8 @@ static unsigned load(netsnmp_tdata *table)
         cell->type = type_named(strsep(&rest, " "));
         cell->text = strndup(rest, strcspn(rest, "\n"));
         uint64_t number = strtoull(rest, NULL, 10);
-        cell->number = (struct counter64){.high = (uint32_t)(number >> 32), .low = (uint32_t)number};
+        cell->number =
+            (struct counter64){.high = (uint32_t)(number >> 32), .low = (uint32_t)number};
     }
     return column;
 }
