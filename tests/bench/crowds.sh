@@ -98,7 +98,7 @@ start_crowd() {
     awk -v var="$SYSROOT/var" '$2 { file = var "/" $1 "/config.v2.json"
         printf "{\"Name\":\"/%s\",\"Config\":{\"Labels\":{}}}\n", $2 >file; close(file) }' "$WORK/names"
     run_crowd 0 "$WORK/plan"
-    CROWD_PID=$!
+    export CROWD_PID=$!
     wait_for 600 crowd_is_settled
     grep -q ^ready "$WORK/plan.log" || give_up "$2 $1 start" "$(<"$WORK/plan.log")"
 }
@@ -112,7 +112,7 @@ end() {
 # spawn_subagent [OPTION...]: sets AGENT_PID.
 spawn_subagent() {
     spawn "$WORK/agent.log" "${IN_VIEW[@]}" "$AGENT" -c /dev/null -x "$SOCKET" "$@"
-    AGENT_PID=$!
+    export AGENT_PID=$!
 }
 
 # start_subagent COUNT [OPTION...]: and wait until it has rates for that many allocations.

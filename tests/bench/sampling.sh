@@ -67,6 +67,7 @@ has_read() {
 # measure_samples KEY COLLECTOR...: records the milliseconds of CPU that each takes for a pass.
 measure_samples() {
     local collector pids=() before after samples round i
+    PIDS[ours]=$AGENT_PID
     for collector in "${@:2}"; do
         pids+=("${PIDS[$collector]}")
     done
@@ -102,7 +103,6 @@ bench_shape() {
     local peer read counts=() able=() worst
     start_crowd "$1" 1000
     start_subagent 1000 -o sampling.interval=1s
-    PIDS=([ours]=$AGENT_PID)
     for peer in "${PEERS[@]}"; do
         "start_$peer"
         PIDS[$peer]=$!

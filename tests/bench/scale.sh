@@ -72,8 +72,8 @@ measure_churn() {
         slowest=$(calc "($ms > $slowest ? $ms : $slowest)")
     done
     end $churner
-    note "churn at $1: $(<"$WORK/churn.log") containers; $requests requests, the slowest in ${slowest%.*} ms" |
-        sed 's/ready //'
+    note "churn at $1: $(cut -d' ' -f2 "$WORK/churn.log") containers came in 20 s;" \
+        "the slowest of $requests requests took ${slowest%.*} ms"
     target "requests lost under churn at $1" $lost 0
 }
 
@@ -81,7 +81,6 @@ bench_size() {
     start_crowd "$1" "$2"
     measure_starts "$2"
     start_subagent "$2" -o sampling.interval=1s -o sampling.max-allocations=11000
-    PIDS=([ours]=$AGENT_PID)
     if [ "$2" -ge 1000 ]; then
         measure_both_states "$2" ours
     else
@@ -148,7 +147,6 @@ bench_machine() {
     fi
     measure_starts 576 --sysroot "$machine"
     start_subagent 0 --sysroot "$machine" -o sampling.interval=1s
-    PIDS=([ours]=$AGENT_PID)
     measure_samples 576 ours
     measure_walks 576 "$ROOT_OID"
     record_memory 576 "$AGENT_PID"
