@@ -29,8 +29,7 @@ struct cache *cache_new(const struct cache_options *options, const struct config
 {
     struct cache *cache = mem_alloc(1, sizeof *cache);
 
-    /* malloc_trim() leaves the top of a thread's heap to this, which unless it is set only grows.
-     */
+    /* The top of a thread's heap is trimmed by this alone, and left to itself it only grows. */
     mallopt(M_TRIM_THRESHOLD, 128 * 1024);
     cache->options = *options;
     pthread_mutex_init(&cache->lock, NULL);

@@ -63,9 +63,9 @@ static size_t add_parts(struct rollup *rollup, struct account *account, bool has
 /* NULL for a sum. */
 static struct cgroup *measured_cgroup(const struct account *account)
 {
-    bool is_sum = account->table == TABLE_ALLOC && ((struct alloc *)account->workload)->is_sum;
-
-    return account->workload && !is_sum ? account->workload->cgroup : NULL;
+    if (account->table == TABLE_ALLOC && !((struct alloc *)account->workload)->is_sum)
+        return account->workload->cgroup;
+    return account->table == TABLE_TASK ? account->workload->cgroup : NULL;
 }
 
 static size_t take_tally(struct rollup *rollup, struct account *account,

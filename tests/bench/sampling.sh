@@ -132,8 +132,8 @@ bench_shape() {
 
     worst=$(for peer in "${able[@]}"; do ratio {ours,"$peer"}/"$1/asleep"; done | sort -g | tail -n 1)
     target "$1 asleep: CPU per sample, over the cheapest of ${able[*]}" "$worst" 0.33
-    [[ ${able[*]} = *netdata ]] || SAMPLES[netdata/$1/running]=''
-    target "$1 running: CPU per sample, over Netdata's" "$(ratio {ours,netdata}/"$1/running")" 0.5
+    target "$1 running: CPU per sample, over Netdata's" \
+        "$([[ ${able[*]} != *netdata ]] || ratio {ours,netdata}/"$1/running")" 0.5
     target "$1: private MB with 1,000" "$(median "$1/memory")" 10
 }
 
