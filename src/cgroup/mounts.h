@@ -22,7 +22,7 @@ struct mounts {
     int count;
     char paths[MAX_HIERARCHIES][MOUNT_PATH_SIZE];
     int hierarchy_of[CONTROLLER_COUNT]; /* what v1 does not hold falls to v2 */
-    bool local_events;                  /* v2's memory.events leave out the cgroups below */
+    int local_events;                   /* v2's memory.events leave out the cgroups below */
 };
 
 /* Takes mountinfo's text apart as it goes. Equal mounts give equal bytes. */

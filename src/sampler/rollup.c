@@ -189,18 +189,18 @@ static void write_row(struct draft *draft, const struct account *account, const 
                       size_t parts, struct workload_row *row)
 {
     bool is_alloc = account->table == TABLE_ALLOC;
+    const struct cgroup *cgroup = account->workload ? account->workload->cgroup : NULL;
     /* A row outlives a cgroup that is made anew between two samples. */
-    int64_t born_ns = is_alloc && account->workload->cgroup
-                          ? cgroup_born_ns(account->workload->cgroup)
-                          : account->born_ns;
+    int64_t born_ns = cgroup ? cgroup_born_ns(cgroup) : account->born_ns;
 
     row->index = account->listing.index;
     write_texts(draft, account, row);
     row->kind = account->kind;
     row->job_index = is_alloc ? account->parent->listing.index.first : GAUGE_ABSENT;
     row->parts = account->table == TABLE_TASK ? GAUGE_ABSENT : (gauge_t)parts;
-    row->disk_reserved_mib =
-        is_alloc ? gauge_of(account->workload->reserved.disk_mib) : GAUGE_ABSENT;
+    row->disk_reserved_mib = is_alloc && account->workload
+                                 ? gauge_of(account->workload->reserved.disk_mib)
+                                 : GAUGE_ABSENT;
     row->age_seconds =
         gauge_of(floor((double)(draft->period.until_ns - born_ns) / (double)NS_PER_S));
     row->measured = measured_groups(&row->usage, tally);
