@@ -46,11 +46,15 @@ no_walk_failed() {
     is "no walk failed" "$(grep -vE '^(nc|walk ended 0)' "$WORK/walks" | head -n 5)" ""
 }
 
+walked_twice() {
+    [ "$(grep -c '^ncAgentSamples' "$WORK/walks")" -ge 2 ]
+}
+
 # These tests never use a name twice or restart the subagent, so no fall has an excuse.
 watch_end() {
+    eventually "the poller completed walks" 120 walked_twice
     touch "$WORK/enough"
     wait "$WATCH_PID"
-    between "the poller completed walks" "$(grep -c '^ncAgentSamples' "$WORK/walks")" 2 1000000
     is "every walk was in order and ended" \
         "$(grep -m 3 -E 'not increasing|^walk ended 124' "$WORK/walks")" ""
     is "no counter fell" "$(awk '$3 ~ /^Counter/ {
