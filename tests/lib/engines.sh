@@ -30,9 +30,17 @@ spawn_docker() {
     mkdir -p "${1%/*}"
     echo "{\"data-root\": \"$WORK/docker\"}" >"$1"
     cp "$1" "$WORK/daemon.json"
-    # It would leave a key in /etc/docker, and containerd a directory in /opt.
-    spawn "$WORK/docker.log" unshare -m sh -c \
-        'mount -t tmpfs none /etc/docker && mount -t tmpfs none /opt && exec dockerd "$@"' dockerd \
+    # A containerd that dockerd starts gets 15 s, which a guest on a busy machine can miss.
+    printf '%s\n' "version = 2" \
+        'disabled_plugins = ["io.containerd.grpc.v1.cri", "io.containerd.internal.v1.opt"]' \
+        >"$WORK/containerd.toml"
+    spawn "$WORK/docker.log" containerd -c "$WORK/containerd.toml" -a "$WORK/containerd.sock" \
+        --root "$WORK/containerd" --state "$WORK/containerd-run"
+    # dockerd would leave a key in /etc/docker.
+    # shellcheck disable=SC2016
+    spawn "$WORK/docker.log" unshare -m sh -c 'until [ -S "$0" ]; do sleep 1; done
+        mount -t tmpfs none /etc/docker && exec dockerd --containerd "$0" "$@"' \
+        "$WORK/containerd.sock" \
         --config-file "$WORK/daemon.json" -H "unix://$WORK/docker.sock" \
         --exec-root "$WORK/docker-run" --pidfile "$WORK/docker.pid" --storage-driver vfs \
         --iptables=false --ip-forward=false --bridge=none --shutdown-timeout 1 "${@:2}"
