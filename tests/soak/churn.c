@@ -147,7 +147,7 @@ static void arrive(struct workload *workload)
     text_format(pid, sizeof pid, "%d", workload->pid);
     if (shape->folder)
         make_directory(fill(workload, sysroot, shape->folder, ""));
-    if (shape->docker_json) {
+    if (shape->folder && shape->docker_json) {
         int fd = open_to_write(fill(workload, sysroot, shape->folder, "/config.v2.json"));
 
         write_and_close(fd, fill(workload, "", shape->docker_json, ""));
@@ -169,7 +169,7 @@ static void leave(struct workload *workload)
     for (size_t i = part_count(shape); i-- > 0; cgroups_gone++)
         for (char **top = hierarchies; *top; top++)
             remove_path(fill(workload, *top, shape->cgroups[i], ""));
-    if (shape->docker_json)
+    if (shape->folder && shape->docker_json)
         remove_path(fill(workload, sysroot, shape->folder, "/config.v2.json"));
     if (shape->folder)
         remove_path(fill(workload, sysroot, shape->folder, ""));
