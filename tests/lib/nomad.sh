@@ -35,6 +35,11 @@ remove_nomads_cgroups() {
     empty_and_remove /sys/fs/cgroup/{,*/}{nomad,nomad.slice,"$CONTAINER_PARENT"}
 }
 
+# In an emulated machine, asking ten times a second would starve what is being waited for.
+if [ "${GUEST:-}" ]; then
+    sleep() { command sleep 1; }
+fi
+
 # api PATH [CURL_OPTION...]
 api() {
     curl -fsS --noproxy '*' --max-time 60 "${API_OPTIONS[@]}" "${@:2}" "$API/v1/$1"

@@ -10,6 +10,7 @@ need dockerd openssl
 in_private_machine
 
 IDLE='exec sleep 9999'
+BUSY_WHEN_TOLD="trap 'seq 200000 | md5sum' USR1; while :; do sleep 9999 & wait; done"
 KEYS=$PRIVATE/keys
 
 start_docker() {
@@ -33,7 +34,7 @@ run_jobs() {
     run_job pinned "$(task main exec '{"Cores": 1, "MemoryMB": 48}' "$IDLE")"
     api namespace/team -d '{"Name": "team"}'
     JOB_MORE='{"Namespace": "team"}' run_job box "$(task app docker '{"CPU": 321, "MemoryMB": 40}' \
-        "i=0; while [ \$i -lt 20000 ]; do i=\$((i + 1)); done; $IDLE")"
+        "$BUSY_WHEN_TOLD")"
     await_allocations 3
 }
 
@@ -70,57 +71,6 @@ start_unprivileged() {
     start_agent -o sampling.interval="${GUEST:+1}500ms" "$@"
 }
 
-printf '#!/bin/sh\nexec setpriv --reuid=65534 --regid=65534 --clear-groups %s "$@"\n' \
-    "$WORK/compute-agentx" >"$WORK/unprivileged"
-chmod +x "$WORK/unprivileged"
-install -m 755 "$AGENT" "$WORK/compute-agentx"
-start_docker
-start_snmpd "agentXPerms 0777 0755"
-
-start_unprivileged
-check "without Nomad the source is unused" source_says unused .
-start_nomad 'client {
-  reserved { cpu = 100 }
-}'
-run_jobs
-compare "with the subagent unconfigured"
-is "the total is Nomad's" "$(get ncNodeTotalSource.0)" nomadApi
-names() {
-    walk ncAllocName | cut -d ' ' -f 2- | grep '\.web' | sort | xargs
-}
-eventually "each allocation is there once, under its name" 30 \
-    prints "default/pinned.web[0] default/shop.web[0] team/box.web[0]" names
-is "a finished prestart task sets the reservation" \
-    "$(for column in CpuReservedMHz MemReservedMiB DiskReservedMiB; do
-        of_alloc $column 'default/shop.web[0]'
-    done | xargs)" "500 96 300"
-eventually "a task keeps the space in its name" 30 \
-    prints 123 of_task CpuReservedMHz 'default/shop.web[0]/side car'
-is "the pinned task has its core" "$(of_alloc CpuList 'default/pinned.web[0]')" 0
-like "the others have the rest" "$(of_task CpuList 'default/shop.web[0]/main.v1')" '^1(-[0-9]+)?$'
-
-container_is_read() {
-    local kernel
-    container=$(of_task Cgroup 'team/box.web[0]/app')
-    [[ $container =~ ^/$CONTAINER_PARENT/[0-9a-f]{64}$ ]] || return
-    kernel=$(CGROUP_TOP='' cgroup_cpu_us "$container")
-    [ "$kernel" -gt 10000 ] &&
-        in_range "$(of_alloc CpuTime 'team/box.web[0]')" $((kernel * 99 / 100)) $((kernel + 1))
-}
-eventually "the docker task's allocation has its container's CPU time" 30 container_is_read ||
-    note "$(walk ncTaskCgroup && walk ncTaskCpuTime && CGROUP_TOP='' cgroup_cpu_us "$container")"
-is "the container has no row of its own" "$(walk ncAllocId | grep -c "${container##*/}")" 0
-
-JOB_MORE='{"Type": "batch", "ParameterizedJob": {}}' run_job report \
-    "$(task main raw_exec '{"CPU": 77, "MemoryMB": 11}' "$IDLE")"
-api job/report/dispatch -d '{}' >/dev/null
-api job/pinned -X DELETE >/dev/null
-eventually "a dispatched job belongs to its parent" 60 index_of ncJobName default/report
-eventually "a stopped allocation leaves the total" 60 prints 898 get ncResourceAllocated.2
-compare "after a change"
-stop_agent
-stop_nomad
-
 # issue NAME [OPENSSL_OPTION...]
 issue() {
     openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 -subj "/CN=$1" \
@@ -147,86 +97,180 @@ give_token() {
     mv "$KEYS/token.new" "$KEYS/token"
 }
 
-mkdir "$KEYS"
-issue_all
-API=https://server.global.nomad:4646
-API_OPTIONS=(--resolve server.global.nomad:4646:127.0.0.1 --cacert "$KEYS/ca.pem"
-    --cert "$KEYS/client.pem" --key "$KEYS/client.key")
-TLS=(-o nomad.ca-file="$KEYS/ca.pem" -o nomad.cert-file="$KEYS/client.pem"
-    -o nomad.key-file="$KEYS/client.key" -o nomad.tls-server-name=server.global.nomad)
-start_nomad "acl { enabled = true }
-tls {
-  http = true
-  verify_https_client = true
-  ca_file = \"$KEYS/ca.pem\"
-  cert_file = \"$KEYS/server.pem\"
-  key_file = \"$KEYS/server.key\"
+names() {
+    walk ncAllocName | cut -d ' ' -f 2- | grep '\.web' | sort | xargs
 }
-client {
-  cpu_total_compute = 9000
-  reserved {
-    cpu = 500
-    memory = 256
-    disk = 100
-  }
-}"
-wait_for 60 api acl/bootstrap -X POST -o "$WORK/bootstrap" || give_up "ACLs start"
-API_OPTIONS+=(-H "X-Nomad-Token: $(jq -r .SecretID "$WORK/bootstrap")")
-run_jobs
 
-start_unprivileged "${TLS[@]}" -o nomad.tls-server-name=another.global.nomad
-expect_source "a certificate for another name is refused" failed 'subject name'
-stop_agent
+# growth_agrees CGROUP KERNELS_US OUR_US
+growth_agrees() {
+    local kernel=$(($(CGROUP_TOP='' cgroup_cpu_us "$1") - $2))
+    [ "$kernel" -gt 5000 ] && in_range $(($(of_alloc CpuTime 'team/box.web[0]') - $3)) \
+        $((kernel * 99 / 100)) $((kernel * 101 / 100))
+}
 
-start_unprivileged "${TLS[@]}"
-eventually "with no token, the docker task has its job and reservation" 60 \
-    prints 321 of_task CpuReservedMHz team/box.web/app
-is "and its memory" "$(of_alloc MemReservedMiB team/box.web)" 40
-check "the job has its name" index_of ncJobName team/box
-expect_source "the source is the metrics" ok metrics
-eventually "allocated disk comes from them too" 60 prints 900 get ncResourceAllocated.4
-stop_agent
+check_container() {
+    local container kernel ours
+    container=$(of_task Cgroup 'team/box.web[0]/app')
+    like "the docker task is read in its container" "$container" \
+        "^/$CONTAINER_PARENT/[0-9a-f]{64}$" || return
+    is "which has no row of its own" "$(walk ncAllocId | grep -c "${container##*/}")" 0
+    kernel=$(CGROUP_TOP='' cgroup_cpu_us "$container") ours=$(of_alloc CpuTime 'team/box.web[0]')
+    xargs kill -USR1 <"$(cgroup_mount cpu)$container/cgroup.procs"
+    eventually "its allocation counts the container's CPU time once" 30 \
+        growth_agrees "$container" "$kernel" "$ours"
+}
 
-# The shipped policy is the least: it fails without any one of its parts.
+check_rows() {
+    is "the total is Nomad's" "$(get ncNodeTotalSource.0)" nomadApi
+    await_samples 2
+    is "each allocation is there once, under its name" "$(names)" \
+        "default/pinned.web[0] default/shop.web[0] team/box.web[0]"
+    is "a finished prestart task sets the reservation" \
+        "$(for column in CpuReservedMHz MemReservedMiB DiskReservedMiB; do
+            of_alloc $column 'default/shop.web[0]'
+        done | xargs)" "500 96 300"
+    is "a task keeps the space in its name" \
+        "$(of_task CpuReservedMHz 'default/shop.web[0]/side car')" 123
+    is "the pinned task has its core" "$(of_alloc CpuList 'default/pinned.web[0]')" 0
+    like "the others have the rest" "$(of_task CpuList 'default/shop.web[0]/main.v1')" '^1(-[0-9]+)?$'
+    check_container
+}
+
+with_the_api_open() {
+    start_unprivileged
+    check "without Nomad the source is unused" source_says unused .
+    start_nomad $'client {\n  reserved { cpu = 100 }\n}'
+    run_jobs
+    compare "with the subagent unconfigured"
+    check_rows
+
+    JOB_MORE='{"Type": "batch", "ParameterizedJob": {}}' run_job report \
+        "$(task main raw_exec '{"CPU": 77, "MemoryMB": 11}' "$IDLE")"
+    api job/report/dispatch -d '{}' >/dev/null
+    api job/pinned -X DELETE >/dev/null
+    eventually "a dispatched job belongs to its parent" 60 index_of ncJobName default/report
+    eventually "a stopped allocation leaves the total" 60 prints 898 get ncResourceAllocated.2
+    compare "after a change"
+
+    kill -STOP "$NOMAD_PID"
+    expect_source "a frozen agent shows" failed 'timed out'
+    is "and changes no figure" "$(get ncResourceAllocated.2)" 898
+    kill -CONT "$NOMAD_PID"
+    expect_source "it is asked again when it thaws" ok 'the API'
+    stop_agent
+    stop_nomad
+}
+
+start_closed_nomad() {
+    mkdir "$KEYS"
+    issue_all
+    export API=https://server.global.nomad:4646
+    API_OPTIONS=(--resolve server.global.nomad:4646:127.0.0.1 --cacert "$KEYS/ca.pem"
+        --cert "$KEYS/client.pem" --key "$KEYS/client.key")
+    TLS=(-o nomad.ca-file="$KEYS/ca.pem" -o nomad.cert-file="$KEYS/client.pem"
+        -o nomad.key-file="$KEYS/client.key" -o nomad.tls-server-name=server.global.nomad)
+    start_nomad "acl { enabled = true }
+    tls {
+      http = true
+      verify_https_client = true
+      ca_file = \"$KEYS/ca.pem\"
+      cert_file = \"$KEYS/server.pem\"
+      key_file = \"$KEYS/server.key\"
+    }
+    client {
+      cpu_total_compute = 9000
+      reserved {
+        cpu = 500
+        memory = 256
+        disk = 100
+      }
+    }"
+    wait_for 60 api acl/bootstrap -X POST -o "$WORK/bootstrap" || give_up "ACLs start"
+    API_OPTIONS+=(-H "X-Nomad-Token: $(jq -r .SecretID "$WORK/bootstrap")")
+    run_jobs
+}
+
+with_no_token() {
+    start_unprivileged "${TLS[@]}"
+    eventually "with no token, the docker task has its job and reservation" 60 \
+        prints 321 of_task CpuReservedMHz team/box.web/app
+    is "and its memory" "$(of_alloc MemReservedMiB team/box.web)" 40
+    check "the job has its name" index_of ncJobName team/box
+    expect_source "the source is the metrics" ok metrics
+    eventually "allocated disk comes from them too" 60 prints 900 get ncResourceAllocated.4
+    stop_agent
+}
+
 policy_without() {
     sed "/^$1 /,/^}/d" "$TOP/conf/nomad-policy.hcl"
 }
-give_token no-agent < <(policy_without agent)
-start_unprivileged "${TLS[@]}" -o nomad.token-file="$KEYS/token"
-expect_source "a token needs agent:read" failed '403.*agent:read'
-give_token no-node < <(policy_without node)
-expect_source "a token needs node:read" failed '403.*node:read'
-give_token no-jobs < <(policy_without namespace)
-expect_source "a token needs read-job" failed 'too weak.*read-job'
-eventually "an empty list does not make the node idle" 60 prints 900 get ncResourceAllocated.4
 
-give_token compute-agentx <"$TOP/conf/nomad-policy.hcl"
-expect_source "the shipped policy is enough" ok 'the API'
-compare "with ACLs, mutual TLS, cpu_total_compute and reserved"
+# The shipped policy is the least: it fails without any one of its parts.
+with_too_little() {
+    start_unprivileged "${TLS[@]}" -o nomad.tls-server-name=another.global.nomad
+    expect_source "a certificate for another name is refused" failed 'subject name'
+    stop_agent
 
-api "acl/token/$ACCESSOR" -X DELETE
-issue_all
-kill -HUP "$NOMAD_PID"
-wait_for 60 api agent/self || give_up "Nomad takes its new certificate"
-give_token compute-agentx <"$TOP/conf/nomad-policy.hcl"
-run_job late "$(task main raw_exec '{"CPU": 55, "MemoryMB": 12}' "$IDLE")"
-eventually "a new token and certificate need no reload" 60 \
-    prints 55 of_task CpuReservedMHz 'default/late.web[0]/main'
-await_allocations 4
-compare "after rotation"
+    give_token no-agent < <(policy_without agent)
+    start_unprivileged "${TLS[@]}" -o nomad.token-file="$KEYS/token"
+    expect_source "a token needs agent:read" failed '403.*agent:read'
+    give_token no-node < <(policy_without node)
+    expect_source "a token needs node:read" failed '403.*node:read'
+    give_token no-jobs < <(policy_without namespace)
+    expect_source "a token needs read-job" failed 'too weak.*read-job'
+    eventually "an empty list does not make the node idle" 60 prints 900 get ncResourceAllocated.4
+    stop_agent
+}
 
-before=$(our_figures | xargs)
-disown "$NOMAD_PID"
-kill -KILL "$NOMAD_PID"
-expect_source "an outage shows" failed "can't connect"
-await_samples 2
-is "the figures stay through it" "$(our_figures | xargs)" "$before"
-is "and so do names and reservations" "$(of_alloc CpuReservedMHz 'default/shop.web[0]')" 500
-is "health is degraded" "$(get ncAgentHealth.0)" degraded
-late=$(of_task Cgroup 'default/late.web[0]/main')
-[[ $late == /nomad*/* ]] && wait_for 30 empty_and_remove /sys/fs/cgroup/{,*}"$late"
-eventually "an allocation that goes meanwhile leaves the total" 30 prints 900 get ncResourceAllocated.4
-walk >"$WORK/walk"
-stop_agent
-is "no token is logged or served" "$(cat "$WORK/agent.log" "$WORK/walk" | grep -cFf "$WORK/secrets")" 0
+with_a_token() {
+    give_token compute-agentx <"$TOP/conf/nomad-policy.hcl"
+    start_unprivileged "${TLS[@]}" -o nomad.token-file="$KEYS/token"
+    expect_source "the shipped policy is enough" ok 'the API'
+    compare "with ACLs, mutual TLS, cpu_total_compute and reserved"
+    check_rows
+
+    api "acl/token/$ACCESSOR" -X DELETE
+    issue_all
+    kill -HUP "$NOMAD_PID"
+    wait_for 60 api agent/self || give_up "Nomad takes its new certificate"
+    give_token compute-agentx <"$TOP/conf/nomad-policy.hcl"
+    run_job late "$(task main raw_exec '{"CPU": 55, "MemoryMB": 12}' "$IDLE")"
+    eventually "a new token and certificate need no reload" 60 \
+        prints 55 of_task CpuReservedMHz 'default/late.web[0]/main'
+    await_allocations 4
+    compare "after rotation"
+}
+
+through_an_outage() {
+    local before late
+    before=$(our_figures | xargs)
+    disown "$NOMAD_PID"
+    kill -KILL "$NOMAD_PID"
+    expect_source "an outage shows" failed "can't connect"
+    await_samples 2
+    is "the figures stay through it" "$(our_figures | xargs)" "$before"
+    is "and so do names and reservations" "$(of_alloc CpuReservedMHz 'default/shop.web[0]')" 500
+    is "health is degraded" "$(get ncAgentHealth.0)" degraded
+    late=$(of_task Cgroup 'default/late.web[0]/main')
+    [[ $late == /nomad*/* ]] && wait_for 30 empty_and_remove /sys/fs/cgroup/{,*}"$late"
+    eventually "an allocation that goes meanwhile leaves the total" 30 prints 900 get ncResourceAllocated.4
+    walk >"$WORK/walk"
+    stop_agent
+    is "no token is logged or served" "$(cat "$WORK/agent.log" "$WORK/walk" | grep -cFf "$WORK/secrets")" 0
+}
+
+printf '#!/bin/sh\nexec setpriv --reuid=65534 --regid=65534 --clear-groups %s "$@"\n' \
+    "$WORK/compute-agentx" >"$WORK/unprivileged"
+chmod +x "$WORK/unprivileged"
+install -m 755 "$AGENT" "$WORK/compute-agentx"
+start_docker
+start_snmpd "agentXPerms 0777 0755"
+
+# An emulated machine has time only for what depends on the version of cgroups.
+[ "${GUEST:-}" ] || with_the_api_open
+start_closed_nomad
+with_no_token
+[ "${GUEST:-}" ] || with_too_little
+with_a_token
+through_an_outage
 finish
