@@ -27,12 +27,16 @@ cross_test() {
     local root=${XDG_CACHE_HOME:-$HOME/.cache}/compute-agentx/libraries-$1
     need apt-get "$2-gcc" "$3"
     [ -f "$root/complete" ] || step "the $1 libraries unpack" unpack_libraries "$1" "$root"
+    # The emulator's own -L would also stand in for "/" where the program opens that.
+    local loader=("$root/lib/$2"/ld-linux*)
+    local emulator=("$3" -E "LD_LIBRARY_PATH=$root/lib/$2:$root/usr/lib/$2")
     build_variant "for $1" --host="$2" CC="$2-gcc --sysroot=$root" CFLAGS=-O1 \
+        LDFLAGS="-Wl,--dynamic-linker=${loader[0]}" \
         PKG_CONFIG="env PKG_CONFIG_SYSROOT_DIR=$root pkg-config" \
         PKG_CONFIG_LIBDIR="$root/usr/lib/$2/pkgconfig:$root/usr/share/pkgconfig"
     is "it does without libcpuid" "$(grep -c 'define HAVE_LIBCPUID' "$BUILD/config.h")" 0
-    check_units "$3" -L "$root"
+    check_units "${emulator[@]}"
     is "status counts this machine's CPUs" \
-        "$("$3" -L "$root" "$AGENT" status --json -c /dev/null -o sampling.interval=100ms \
+        "$("${emulator[@]}" "$AGENT" status --json -c /dev/null -o sampling.interval=100ms \
             --sysroot / | jq '.. | .ncNodeCpus? // empty')" "$(getconf _NPROCESSORS_ONLN)"
 }
