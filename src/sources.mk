@@ -70,7 +70,6 @@ libcore_a_SOURCES += src/runtime/mesos.c src/runtime/slurm.c
 libcore_a_SOURCES += src/runtime/nomad.c
 libcore_a_SOURCES += src/runtime/nomad_access.c src/runtime/nomad_access.h
 libcore_a_SOURCES += src/runtime/nomad_client.c src/runtime/nomad_client.h
-libcore_a_SOURCES += src/runtime/nomad_access.c src/runtime/nomad_access.h
 libcore_a_SOURCES += src/runtime/nomad_describe.c src/runtime/nomad_describe.h
 libcore_a_SOURCES += src/runtime/nomad_http.c src/runtime/nomad_http.h
 libcore_a_SOURCES += src/runtime/nomad_json.c src/runtime/nomad_json.h
