@@ -56,8 +56,7 @@ check_disk() {
 
 # Another subagent's user, let in the usual way.
 echo "agentXPerms 0660 0755 root nogroup" >/etc/snmp/snmpd.conf.d/other.conf
-systemd-run --quiet --unit=dockerd --service-type=notify dockerd --iptables=false --bridge=none \
-    --storage-driver=vfs &
+systemd-run --quiet --unit=dockerd dockerd --iptables=false --bridge=none --storage-driver=vfs
 step "Debian's snmpd starts" systemctl start snmpd
 rights=$(socket_rights)
 
@@ -79,7 +78,7 @@ is "names come with a silent stderr" "$(ask snmpwalk ncNodeCpus 2>&1)" 2
 check_disk "the disk's size is true in the sandbox"
 check "check finds nothing wrong" compute-agentx check
 
-wait $!
+wait_for 120 docker version || give_up "Docker starts" "$(journalctl -n 20 -u dockerd)"
 tar -C /guest -c busybox | docker import - busybox >/dev/null
 id=$(docker run -d --name web --network none busybox /busybox sleep 900)
 eventually "a container shows, by its id" 30 lists ncAllocName "${id:0:12}"
@@ -110,7 +109,8 @@ is "its one capability is to read" "$(status_of CapEff)" 0000000000000004
 check_exposure
 root=/proc/$(property MainPID)/root
 check "its root shows its own files" test -f "$root/etc/compute-agentx.conf"
-for path in /etc/shadow /etc/snmp/snmpd.conf /root /host /run/docker.sock; do
+touch /root/secret
+for path in /etc/shadow /etc/snmp/snmpd.conf /root/secret /host /run/docker.sock; do
     check "$path is out of its reach" test -e "$path" -a ! -e "$root$path"
 done
 check_disk "the disk's size is still true"
