@@ -143,7 +143,11 @@ static bool refresh(const struct runtime_context *context, size_t allocs, size_t
     lookup_renew(podman->lookup);
     if (!allocs)
         *podman = (struct podman){.lookup = podman->lookup};
-    return false;
+    /* A hang is shown afresh in each sample, as the container that met it may have gone. */
+    if (podman->conmon_error != ETIMEDOUT)
+        return false;
+    podman->conmon_error = 0;
+    return true;
 }
 
 /* Pods' names alone need privilege, and their lack must not count as a source that has failed. */

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Sources that hang: Nomad's API, the disk, the configuration file, and the sampler's own files.
+# Sources that hang: Nomad's API, the disk, a name, the configuration, and the sampler's own files.
 # shellcheck source=tests/lib/harness.sh
 . "$(dirname "$0")/../lib/harness.sh"
 . "$TOP/tests/lib/fault.sh"
@@ -45,6 +45,16 @@ done
 if has_libsystemd; then
     between "the watchdog is fed meanwhile" "$(notices WATCHDOG)" 10 1000
 fi
+
+podman=ncSourceState.$(index_of ncSourceName podman)
+container=machine.slice/libpod-$(printf %064d 1).scope
+machine_cgroups "machine.slice/libpod-$(printf %064d 2).scope"
+ln -sT "$DEAD/7" "$MACHINE/proc/7"
+machine_write "/sys/fs/cgroup/$container/cgroup.procs" 7
+machine_cgroups "$container"
+eventually "a container's name that hangs is reported" 20 prints unavailable get "$podman"
+rm -r "${MACHINE_CGROUPS:?}/$container"
+eventually "and no longer once that container has gone" 10 prints unused get "$podman"
 
 rm "$CONFIG"
 ln -sT "$DEAD/conf" "$CONFIG"
