@@ -259,6 +259,11 @@ static void report_source(const struct nomad *nomad, struct sources *sources)
 
     if (!api_works(nomad) && (status->api != NOMAD_DENIED || status->has_token))
         source_report(sources, SOURCE_NOMAD, trouble, "%s: %s", status->address, status->problem);
+    else if (api_works(nomad) && nomad->list_has_gaps && !status->has_token)
+        source_report(sources, SOURCE_NOMAD, trouble,
+                      "%s: allocation %.8s runs here but is not listed; if this agent is another "
+                      "node's, correct address in [nomad] or NOMAD_ADDR, else set token-file",
+                      status->address, nomad->suspect);
     else if (api_works(nomad) && nomad->list_has_gaps)
         source_report(sources, SOURCE_NOMAD, trouble,
                       "%s: the token is too weak: allocation %.8s runs here but is not listed; it "

@@ -175,6 +175,19 @@ static void an_empty_list_is_not_an_idle_node(void **state)
     end(tree, mock);
 }
 
+static void without_a_token_a_list_with_gaps_is_another_nodes(void **state)
+{
+    struct tree *tree = *state;
+    struct mock_plan plan = sound;
+
+    plan.allocations = "[" PLAIN_ENTRY(ID_2, "elsewhere", "running", 40, 4) "]";
+    struct mock *mock = begin(tree, plan);
+    await(tree, source_says(tree, SOURCE_FAILED, "is not listed"));
+    assert_true(source_says(tree, SOURCE_FAILED, "another node's"));
+    assert_false(source_says(tree, SOURCE_FAILED, "too weak"));
+    end(tree, mock);
+}
+
 #define GONE_AND_SHOP                                                                              \
     TASK_GAUGES(TASK_LABELS(ID_2, "gone", "main"), 999, 1048576)                                   \
     "," TASK_GAUGES(TASK_LABELS(ID_1, "shop", "main"), 250, 67108864)
@@ -299,6 +312,7 @@ int main(void)
         tree_test(an_outage_keeps_what_is_known_and_follows_the_cgroups),
         tree_test(reads_are_stale_and_block_until_a_change),
         tree_test(an_empty_list_is_not_an_idle_node),
+        tree_test(without_a_token_a_list_with_gaps_is_another_nodes),
         tree_test(with_no_token_the_metrics_serve),
         tree_test(tokens_rotate_and_a_reload_moves_the_address),
         tree_test(the_token_goes_nowhere_else),
