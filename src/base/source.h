@@ -10,6 +10,9 @@
 
 #include "base/text.h"
 
+/* The advice for a source that only root may read. */
+#define READ_NAMES_FIX "install the systemd drop-in " PKGDATADIR "/read-names.conf"
+
 /* Numbered as ncSourceTable's index. */
 enum source_id {
     SOURCE_CONFIG = 1,

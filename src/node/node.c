@@ -145,8 +145,8 @@ static void report_smbios(const struct node *node, const struct node_inputs *inp
         source_report(node->sources, SOURCE_SMBIOS, SOURCE_OK, "the processors' current speed");
     else if (use == SMBIOS_DENIED && !total_is_given)
         source_report(node->sources, SOURCE_SMBIOS, SOURCE_UNAVAILABLE,
-                      "only root may read the clock in SMBIOS; install the systemd drop-in "
-                      "/usr/share/compute-agentx/read-names.conf, or set total-mhz in [node]");
+                      "only root may read the clock in SMBIOS; " READ_NAMES_FIX
+                      ", or set total-mhz in [node]");
     else
         source_report(node->sources, SOURCE_SMBIOS, SOURCE_UNUSED, "no clock is taken from it");
 }

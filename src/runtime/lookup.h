@@ -12,8 +12,6 @@
 
 #include "runtime/runtime.h"
 
-#define READ_NAMES_FIX "install the systemd drop-in /usr/share/compute-agentx/read-names.conf"
-
 /* The data holds the question and takes the answer. It may point only to what the answer owns. */
 struct question {
     int (*answer)(const struct sysroot *root, void *data); /* returns 0 or an errno */
