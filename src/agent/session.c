@@ -64,19 +64,18 @@ static void report_silence(void)
 static void report_registration(long error)
 {
     const struct oid_root *root = &self.subtree.root;
-    char name[PROBE_TEXT_SIZE] = "", state[PROBE_TEXT_SIZE];
+    char name[OID_TEXT_SIZE], state[PROBE_TEXT_SIZE];
 
-    for (size_t i = 0; i < root->length; i++)
-        text_format(name + strlen(name), sizeof name - strlen(name), ".%u", root->arcs[i]);
+    oid_root_format(name, root, root->length);
     if (!error)
-        text_format(state, sizeof state, "serving %s through snmpd at %s", name, self.address);
+        text_format(state, sizeof state, "serving .%s through snmpd at %s", name, self.address);
     else if (error == AGENTX_ERROR_DUPLICATE)
         text_format(state, sizeof state,
-                    "%s is already registered with snmpd at %s; stop the other instance, or give "
+                    ".%s is already registered with snmpd at %s; stop the other instance, or give "
                     "this one its own oid-root",
                     name, self.address);
     else
-        text_format(state, sizeof state, "snmpd at %s refuses to register %s: AgentX error %ld",
+        text_format(state, sizeof state, "snmpd at %s refuses to register .%s: AgentX error %ld",
                     self.address, name, error);
     report(error ? LEVEL_ERROR : LEVEL_INFO, state);
 }
@@ -233,8 +232,7 @@ bool session_configure(const struct agentx_config *config)
     const struct oid_root *root = &config->oid_root;
     const char *address = probe_address(config->socket);
 
-    if (strcmp(address, self.address) == 0 && root->length == self.subtree.root.length &&
-        memcmp(root->arcs, self.subtree.root.arcs, root->length * sizeof *root->arcs) == 0)
+    if (strcmp(address, self.address) == 0 && oid_root_equal(root, &self.subtree.root))
         return true;
     session_close();
     if (strcmp(address, self.address) != 0)

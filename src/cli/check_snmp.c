@@ -108,13 +108,12 @@ static void check_health(struct check *check, struct probe *probe, const char *h
 static void report_hidden(struct check *check)
 {
     const struct oid_root *root = &check->config->agentx.oid_root;
-    char oid[PROBE_TEXT_SIZE] = "";
+    char oid[OID_TEXT_SIZE];
 
-    for (size_t i = 0; i < root->length; i++)
-        text_format(oid + strlen(oid), sizeof oid - strlen(oid), ".%u", root->arcs[i]);
+    oid_root_format(oid, root, root->length);
     check_report(check, VERDICT_FAILED, "snmp", "the view for these credentials hides the tree");
     check_fix("add to snmpd.conf, with your view's name for systemonly, and reload snmpd:\n"
-              "view systemonly included %s\n"
+              "view systemonly included .%s\n"
               "All who have that view will see the workloads' names.",
               oid);
 }

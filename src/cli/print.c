@@ -1,14 +1,14 @@
 #include "cli/print.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/figure.h"
 #include "base/log.h"
+#include "cli/options.h"
 #include "cli/print_files.h"
-
-#define OID_TEXT_SIZE (CONFIG_OID_LENGTH * sizeof "4294967295")
 
 /* The parts of the files that depend on the configuration. */
 #define KIT_SOCKET "#agentXSocket /var/agentx/master"
@@ -42,19 +42,12 @@ static const struct named_node {
     {"1.3.6.1.4.1.8072.9999.9999", "netSnmpPlaypen", RESTATED},
 };
 
-/* The root's first arcs, with no leading dot. */
-static void format_oid(char out[OID_TEXT_SIZE], const struct oid_root *root, size_t length)
-{
-    for (size_t i = 0; i < length; i++)
-        out += snprintf(out, sizeof ".4294967295", "%s%" PRIu32, i ? "." : "", root->arcs[i]);
-}
-
 static const struct named_node *find_node(const struct oid_root *root, size_t length)
 {
-    char oid[OID_TEXT_SIZE] = "";
+    char oid[OID_TEXT_SIZE];
 
-    format_oid(oid, root, length);
-    for (size_t i = 0; i < sizeof named_nodes / sizeof *named_nodes; i++)
+    oid_root_format(oid, root, length);
+    for (size_t i = 0; i < LENGTH(named_nodes); i++)
         if (strcmp(named_nodes[i].oid, oid) == 0)
             return &named_nodes[i];
     return NULL;
@@ -114,23 +107,17 @@ static void print_moved_mib(const struct oid_root *root)
 
 static void print_kit(const struct agentx_config *agentx, const char *text)
 {
-    char shipped_root[OID_TEXT_SIZE] = "";
-    char root[OID_TEXT_SIZE] = "";
+    char shipped_root[OID_TEXT_SIZE];
+    char root[OID_TEXT_SIZE];
 
-    format_oid(shipped_root, &default_oid_root, default_oid_root.length);
-    format_oid(root, &agentx->oid_root, agentx->oid_root.length);
+    oid_root_format(shipped_root, &default_oid_root, default_oid_root.length);
+    oid_root_format(root, &agentx->oid_root, agentx->oid_root.length);
     if (agentx->socket[0] && strstr(text, KIT_SOCKET)) {
         text = print_until(text, KIT_SOCKET);
         printf("agentXSocket %s", agentx->socket);
     }
     while ((text = print_until(text, shipped_root)))
         fputs(root, stdout);
-}
-
-static bool is_default(const struct oid_root *root)
-{
-    return root->length == default_oid_root.length &&
-           memcmp(root->arcs, default_oid_root.arcs, root->length * sizeof *root->arcs) == 0;
 }
 
 static const struct kit *find_kit(const char *name)
@@ -144,7 +131,7 @@ static const struct kit *find_kit(const char *name)
 static int refuse(const char *what)
 {
     if (what)
-        log_error("cannot print \"%s\"; name one of these:", what);
+        log_error("can't print \"%s\"; name one of these:", what);
     else
         log_error("print needs one of these names:");
     fprintf(stderr, "  %-19s %s\n", "mib", "NODE-COMPUTE-MIB");
@@ -153,7 +140,7 @@ static int refuse(const char *what)
 
         fprintf(stderr, "  %-19s %.*s\n", print_kits[i].name, (int)strcspn(summary, "\n"), summary);
     }
-    return 2;
+    return EXIT_USAGE;
 }
 
 int print_run(const struct config *config, const char *what)
@@ -164,14 +151,9 @@ int print_run(const struct config *config, const char *what)
         print_kit(&config->agentx, kit->text);
     else if (!what || strcmp(what, "mib") != 0)
         return refuse(what);
-    else if (is_default(&config->agentx.oid_root))
+    else if (oid_root_equal(&config->agentx.oid_root, &default_oid_root))
         fputs(print_mib, stdout);
     else
         print_moved_mib(&config->agentx.oid_root);
-
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        log_error("cannot write %s: %s", what, strerror(errno));
-        return 1;
-    }
-    return 0;
+    return EXIT_SUCCESS;
 }

@@ -30,7 +30,7 @@ static bool take_sample(struct status *status)
     snapshot_release(status->snapshot);
     status->snapshot = sampler_sample(status->sampler);
     if (!status->snapshot)
-        log_error("cannot take a sample: too many open files; raise the limit with ulimit -n");
+        log_error("can't take a sample: too many open files; raise the limit with ulimit -n");
     return status->snapshot != NULL;
 }
 
@@ -78,7 +78,7 @@ static bool print(struct status *status)
 {
     if ((status->json ? print_json(status) : print_text(status)) && fflush(stdout) == 0)
         return true;
-    log_error("cannot print the status: %s", strerror(errno));
+    log_error("can't print the status: %s", strerror(errno));
     return false;
 }
 

@@ -5,8 +5,21 @@
 
 #include "base/clock.h"
 #include "base/figure.h"
+#include "base/text.h"
 
 const struct oid_root default_oid_root = {{1, 3, 6, 1, 4, 1, 8072, 9999, 9999, 23194}, 10};
+
+bool oid_root_equal(const struct oid_root *a, const struct oid_root *b)
+{
+    return a->length == b->length && memcmp(a->arcs, b->arcs, a->length * sizeof *a->arcs) == 0;
+}
+
+void oid_root_format(char out[static OID_TEXT_SIZE], const struct oid_root *root, size_t length)
+{
+    out[0] = '\0';
+    for (size_t i = 0, used = 0; i < length; i++, used = strlen(out))
+        text_format(out + used, OID_TEXT_SIZE - used, "%s%u", i ? "." : "", root->arcs[i]);
+}
 
 void config_defaults(struct config *config)
 {

@@ -10,6 +10,7 @@
 #define CONFIG_TEXT_SIZE 1024
 #define CONFIG_OID_LENGTH 100
 #define CONFIG_MAX_ALLOCATIONS 50000
+#define OID_TEXT_SIZE (CONFIG_OID_LENGTH * sizeof "4294967295")
 
 struct oid_root {
     uint32_t arcs[CONFIG_OID_LENGTH];
@@ -77,6 +78,10 @@ struct config {
 };
 
 extern const struct oid_root default_oid_root;
+
+bool oid_root_equal(const struct oid_root *a, const struct oid_root *b);
+/* Its first `length` arcs, with no leading dot. */
+void oid_root_format(char out[static OID_TEXT_SIZE], const struct oid_root *root, size_t length);
 
 void config_defaults(struct config *config);
 

@@ -10,7 +10,6 @@ static void present(const struct workload *workload, struct subject *subject)
     subject->id = workload->id;
     subject->cgroup = workload->cgroup;
     subject->own_cgroup = workload->own_cgroup;
-    subject->cgroup_kind = workload->maker ? workload->maker->kind : KIND_OTHER;
     subject->running = workload->running;
     subject->reserved = workload->reserved;
     text_format(subject->name, sizeof subject->name, "%s", workload->name ? workload->name : "");

@@ -45,7 +45,6 @@ struct subject {
     const char *id;            /* from the claim */
     struct cgroup *cgroup;     /* where the work runs; NULL for a sum of tasks */
     struct cgroup *own_cgroup; /* the one that this runtime claimed; differs for an adopted task */
-    enum kind cgroup_kind;     /* who made .cgroup: docker or podman for an adopted task */
     bool running;              /* a task has processes; always true where .cgroup has a parent
                                   that is the allocation's, and for allocations */
 
