@@ -109,6 +109,7 @@ is "its one capability is to read" "$(status_of CapEff)" 0000000000000004
 check_exposure
 root=/proc/$(property MainPID)/root
 check "its root shows its own files" test -f "$root/etc/compute-agentx.conf"
+check "and whether Nomad has dmidecode" test -d "$root/usr/sbin"
 touch /root/secret
 for path in /etc/shadow /etc/snmp/snmpd.conf /root/secret /host /run/docker.sock; do
     check "$path is out of its reach" test -e "$path" -a ! -e "$root$path"
