@@ -63,9 +63,11 @@ static size_t add_parts(struct rollup *rollup, struct account *account, bool has
 /* NULL for a sum. */
 static struct cgroup *measured_cgroup(const struct account *account)
 {
-    if (account->table == TABLE_ALLOC && !((struct alloc *)account->workload)->is_sum)
-        return account->workload->cgroup;
-    return account->table == TABLE_TASK ? account->workload->cgroup : NULL;
+    const struct workload *workload = account->workload;
+
+    if (!workload || (account->table == TABLE_ALLOC && ((const struct alloc *)workload)->is_sum))
+        return NULL;
+    return workload->cgroup;
 }
 
 static size_t take_tally(struct rollup *rollup, struct account *account,
