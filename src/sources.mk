@@ -68,6 +68,7 @@ libcore_a_SOURCES += src/runtime/libvirt.c src/runtime/proxmox.c
 libcore_a_SOURCES += src/runtime/lxc.c src/runtime/nspawn.c
 libcore_a_SOURCES += src/runtime/mesos.c src/runtime/slurm.c
 libcore_a_SOURCES += src/runtime/nomad.c
+libcore_a_SOURCES += src/runtime/nomad_access.c src/runtime/nomad_access.h
 libcore_a_SOURCES += src/runtime/nomad_client.c src/runtime/nomad_client.h
 libcore_a_SOURCES += src/runtime/nomad_describe.c src/runtime/nomad_describe.h
 libcore_a_SOURCES += src/runtime/nomad_http.c src/runtime/nomad_http.h
