@@ -180,7 +180,7 @@ static void write_texts(struct draft *draft, const struct account *account,
         text_printable(text, sizeof text, raw);
         row->cgroup = draft_text(draft, text);
     }
-    if (account->table == TABLE_ALLOC) {
+    if (account->workload && account->table == TABLE_ALLOC) {
         text_printable(text, NAME_SIZE, account->workload->id);
         row->id = tail_or_copy(draft, row->cgroup, text);
     }
