@@ -38,7 +38,7 @@ test-programs: all
 
 check-local:
 	BUILD='$(abs_builddir)' $(srcdir)/tests/run $(SUITES)
-EXTRA_DIST += tests/lib/guest.sh tests/lib/guest tests/tally
+EXTRA_DIST += tests/lib/guest.sh tests/lib/guest tests/tally tests/system/package.sh
 
 EXTRA_DIST += tests/lib/build.sh tests/lib/cross.sh tests/dist tests/portability tests/valgrind
 installcheck-local:

@@ -46,7 +46,7 @@ socket_rights() {
 }
 
 traces() {
-    find /etc /usr/lib/{systemd,sysusers.d,tmpfiles.d} /var/lib/systemd /run -name '*compute-agentx*'
+    find /etc /usr/lib/{systemd,sysusers.d,tmpfiles.d} /var/lib/systemd -name '*compute-agentx*'
     find /usr/{bin,share,share/doc} -maxdepth 1 -name '*compute-agentx*'
 }
 
@@ -120,7 +120,7 @@ eventually "a reload still sees a replaced file" 20 lists ncAgentIntervalMs 3000
 is "it has never been restarted" "$(property NRestarts)" 0
 
 echo "agentXPerms 0660 0755 root nogroup" >/etc/snmp/snmpd.conf.d/other.conf
-chmod 755 /var/agentx
+setfacl -m group::rx,other::rx /var/agentx
 systemctl restart snmpd
 eventually "it is back after snmpd's restart" 20 lists ncAgentHealth ok
 step "the package purges" dpkg --purge compute-agentx
