@@ -28,8 +28,12 @@ tests_lib_libsupport_a_SOURCES += tests/lib/layouts.c tests/lib/layouts.h
 check_PROGRAMS += tests/unit/runtime_layouts tests/unit/runtime_names tests/unit/runtime_sources
 endif
 
-EXTRA_DIST += tests/run tests/lib/cgroups.sh tests/lib/harness.sh tests/lib/snmp.sh
-EXTRA_DIST += tests/cli/node.sh tests/cli/runner.sh tests/cli/unwatched.sh tests/snmp/idle.sh
+EXTRA_DIST += tests/run tests/tally tests/coverage tests/data tests/lib/guest
+EXTRA_DIST += tests/cli tests/snmp tests/fault tests/system tests/dist tests/portability tests/valgrind
+EXTRA_DIST += tests/lib/agent.sh tests/lib/build.sh tests/lib/cgroups.sh tests/lib/cross.sh
+EXTRA_DIST += tests/lib/engines.sh tests/lib/fault.sh tests/lib/guest.sh tests/lib/harness.sh
+EXTRA_DIST += tests/lib/machine.sh tests/lib/managers.sh tests/lib/nomad.sh tests/lib/snmp.sh
+EXTRA_DIST += tests/lib/traps.sh tests/lib/workloads.sh tests/lib/zabbix.sh
 
 # Builds the tests without running them.
 .PHONY: test-programs
@@ -38,30 +42,13 @@ test-programs: all
 
 check-local:
 	BUILD='$(abs_builddir)' $(srcdir)/tests/run $(SUITES)
-EXTRA_DIST += tests/lib/guest.sh tests/lib/guest tests/tally tests/system/package.sh
 
-EXTRA_DIST += tests/lib/build.sh tests/lib/cross.sh tests/dist tests/portability tests/valgrind
 installcheck-local:
 	AGENT='$(DESTDIR)$(bindir)/compute-agentx' PKGDATADIR='$(DESTDIR)$(pkgdatadir)' \
 		$(srcdir)/tests/run $(srcdir)/tests/dist/installed
-EXTRA_DIST += tests/lib/managers.sh tests/lib/workloads.sh
-EXTRA_DIST += tests/lib/engines.sh tests/system/engines.sh tests/system/guest.sh
-EXTRA_DIST += tests/system/kits.sh tests/system/managers.sh
-EXTRA_DIST += tests/cli/print.sh tests/snmp/snippets.sh
-EXTRA_DIST += tests/data/mib.txt tests/snmp/smilint.sh
-EXTRA_DIST += tests/cli/status.sh
-EXTRA_DIST += tests/cli/options.sh tests/snmp/check.sh tests/system/quickstart.sh
-EXTRA_DIST += tests/lib/nomad.sh tests/system/nomad.sh
-EXTRA_DIST += tests/system/nomad_accuracy.sh tests/system/nomad_guest.sh
-EXTRA_DIST += tests/lib/agent.sh tests/lib/fault.sh tests/lib/machine.sh tests/lib/traps.sh tests/fault
-EXTRA_DIST += tests/snmp/connect.sh tests/snmp/notifications.sh tests/snmp/quota.sh
-EXTRA_DIST += tests/snmp/storm.sh tests/snmp/thousand.sh tests/snmp/walks.sh
-EXTRA_DIST += tests/lib/zabbix.sh tests/system/zabbix.sh
 include tests/soak/soak.mk
 include tests/fuzz/fuzz.mk
 
-EXTRA_DIST += tests/coverage
 .PHONY: coverage
 coverage:
 	BUILD='$(abs_builddir)/coverage' $(srcdir)/tests/coverage
-EXTRA_DIST += tests/snmp/handwritten.sh

@@ -3,7 +3,8 @@
 # subagent this machine with that directory as the root cgroup, so tests do not see each other.
 # Paths are relative to that directory. Works on v1, hybrid and v2.
 
-CGROUP_TOP=compute-agentx-test-$$
+# A subagent that sees the whole machine takes this for a helper of LXC's, and ignores what is below.
+CGROUP_TOP=lxc.monitor.compute-agentx-test-$$
 SYSROOT=$WORK/sysroot
 CGROUP_MOUNTS=()
 

@@ -22,7 +22,7 @@ in_private_machine() {
         skip_all "this machine has Nomad's cgroups already"
     fi
     unset "${!NOMAD_@}" "${!DOCKER_@}"
-    export PRIVATE=$WORK/private CONTAINER_PARENT=$CGROUP_TOP
+    export PRIVATE=$WORK/private CONTAINER_PARENT=compute-agentx-test-$$
     mkdir "$PRIVATE" "$WORK/tmp"
     defer wait_for 30 remove_nomads_cgroups
     TMPDIR=$WORK/tmp unshare --net --mount --pid --mount-proc --kill-child "$0" &
