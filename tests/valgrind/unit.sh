@@ -5,5 +5,8 @@
 . "$TOP/tests/lib/build.sh"
 
 need valgrind
-check_units valgrind --quiet --error-exitcode=99 --leak-check=full
+# glibc points into the middle of a thread's own storage, so an errand that is left hanging on
+# purpose is "possibly lost".
+check_units valgrind --quiet --error-exitcode=99 --leak-check=full \
+    --errors-for-leak-kinds=definite,indirect
 finish
