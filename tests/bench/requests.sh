@@ -21,6 +21,18 @@ copy_cells() {
         type = tolower($3); sub(/(32)?:/, "", type); print column, arcs[count], type, $4 }'
 }
 
+own_cpus() {
+    awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/$$/status
+}
+
+# pin CPUS PID...: a wake-up across CPUs can cost more than a request, and would decide the result.
+pin() {
+    local pid
+    for pid in "${@:2}"; do
+        taskset --all-tasks --cpu-list --pid "$1" "$pid" >/dev/null
+    done
+}
+
 # measure_requests SERVER PID TABLE VALUES: one round.
 measure_requests() {
     local walk
@@ -35,7 +47,7 @@ measure_requests() {
 }
 
 bench_requests() {
-    local values tdata round request
+    local values tdata round request cpus
     start_crowd docker 1000
     start_subagent 1000
     copy_cells >"$WORK/cells"
@@ -45,12 +57,15 @@ bench_requests() {
     defer stop $tdata
     wait_for 10 grep -q connected "$WORK/tdata.log"
     numeric snmpgetnext "$PERSIST_ROOT" >/dev/null
+    cpus=$(own_cpus)
+    pin "${cpus##*[-,]}" $$ "$SNMPD_PID" "$AGENT_PID" $tdata "$(<"$WORK/persist.pid")"
 
     for ((round = 0; round < ROUNDS; round++)); do
         measure_requests ours "$AGENT_PID" "$ROOT_OID.4.2" "$values"
         measure_requests tdata $tdata "$TDATA_ROOT.4.2" "$values"
         measure_requests persist "$(<"$WORK/persist.pid")" "$PERSIST_ROOT.4.2" "$values"
     done
+    pin "$cpus" $$ "$SNMPD_PID"
     end $tdata "$AGENT_PID" "$CROWD_PID"
 
     row "us for each of $values values" ours table_tdata pass_persist

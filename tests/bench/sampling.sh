@@ -55,8 +55,9 @@ start_netdata() {
 }
 
 read_by_netdata() {
-    curl -s --noproxy '*' 'http://127.0.0.1:19999/api/v1/allmetrics?format=shell' |
-        grep -E '^NETDATA_(SERVICES_CPU_|CGROUP_.*_CPU_USER=)' | grep -vc VISIBLETOTAL
+    curl -s --noproxy '*' 'http://127.0.0.1:19999/api/v1/allmetrics?format=json' |
+        jq '[.[] | if .context == "services.cpu" then .dimensions[]
+            else select(.context == "cgroup.cpu") end] | length'
 }
 
 # has_read PEER COUNT

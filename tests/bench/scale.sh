@@ -42,11 +42,14 @@ measure_starts() {
 
 # measure_walks KEY OID: at least 100,000 values, in at least three walks.
 measure_walks() {
-    local values round
+    local values round cpus
+    cpus=$(own_cpus)
+    pin "${cpus##*[-,]}" $$ "$SNMPD_PID" "$AGENT_PID"
     values=$(numeric snmpbulkwalk -Cr50 "$2" | wc -l)
     for ((round = 0; round < 3 || (round * values < 100000 && round < 25); round++)); do
         timed "$1/walk" "$AGENT_PID" "$values" numeric snmpbulkwalk -Cr50 "$2"
     done
+    pin "$cpus" $$ "$SNMPD_PID" "$AGENT_PID"
 }
 
 measure_zabbix() {
@@ -113,7 +116,7 @@ growth() {
 }
 
 bench_scale() {
-    local size state shape=${SHAPE:-mixed} sizes
+    local size state shape=${SHAPE:-services} sizes
     read -ra sizes <<<"${SIZES:-10 100 1000 10000}"
     for size in "${sizes[@]}"; do
         bench_size "$shape" "$size"
