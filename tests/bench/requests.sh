@@ -25,7 +25,7 @@ own_cpus() {
     awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/$$/status
 }
 
-# pin CPUS PID...: a wake-up across CPUs can cost more than a request, and would decide the result.
+# pin CPUS PID...
 pin() {
     local pid
     for pid in "${@:2}"; do
@@ -46,8 +46,26 @@ measure_requests() {
     [[ $(<"$WORK/out") = "10000 0 "* ]] || give_up "$1 answers each GET" "$(<"$WORK/out")"
 }
 
+# compare_requests PLACEMENT TDATA_PID VALUES
+compare_requests() {
+    local round request
+    for ((round = 0; round < ROUNDS; round++)); do
+        measure_requests "ours/$1" "$AGENT_PID" "$ROOT_OID.4.2" "$3"
+        measure_requests "tdata/$1" "$2" "$TDATA_ROOT.4.2" "$3"
+        measure_requests "persist/$1" "$(<"$WORK/persist.pid")" "$PERSIST_ROOT.4.2" "$3"
+    done
+    row "us for each of $3 values, $1" ours table_tdata pass_persist
+    for request in "snmpbulkwalk -Cr50" "snmpbulkwalk -Cr10" snmpwalk GET; do
+        medians "$request, the server's CPU" "$1/$request/cpu" ours tdata persist
+        medians "$request, wall time" "$1/$request/wall" ours tdata persist
+    done
+    request="$1/snmpbulkwalk -Cr50"
+    target "CPU per value, $1, over table_tdata's" "$(ratio {ours,tdata}/"$request/cpu")" 0.5
+    target "wall time per value, $1, over table_tdata's" "$(ratio {ours,tdata}/"$request/wall")" 0.72
+}
+
 bench_requests() {
-    local values tdata round request cpus
+    local values tdata cpus
     start_crowd docker 1000
     start_subagent 1000
     copy_cells >"$WORK/cells"
@@ -57,23 +75,12 @@ bench_requests() {
     defer stop $tdata
     wait_for 10 grep -q connected "$WORK/tdata.log"
     numeric snmpgetnext "$PERSIST_ROOT" >/dev/null
+
+    # A wake-up across CPUs can cost more than a request, so where the processes run matters.
+    compare_requests unpinned $tdata "$values"
     cpus=$(own_cpus)
     pin "${cpus##*[-,]}" $$ "$SNMPD_PID" "$AGENT_PID" $tdata "$(<"$WORK/persist.pid")"
-
-    for ((round = 0; round < ROUNDS; round++)); do
-        measure_requests ours "$AGENT_PID" "$ROOT_OID.4.2" "$values"
-        measure_requests tdata $tdata "$TDATA_ROOT.4.2" "$values"
-        measure_requests persist "$(<"$WORK/persist.pid")" "$PERSIST_ROOT.4.2" "$values"
-    done
+    compare_requests pinned $tdata "$values"
     pin "$cpus" $$ "$SNMPD_PID"
     end $tdata "$AGENT_PID" "$CROWD_PID"
-
-    row "us for each of $values values" ours table_tdata pass_persist
-    for request in "snmpbulkwalk -Cr50" "snmpbulkwalk -Cr10" snmpwalk GET; do
-        medians "$request, the server's CPU" "$request/cpu" ours tdata persist
-        medians "$request, wall time" "$request/wall" ours tdata persist
-    done
-    request="snmpbulkwalk -Cr50"
-    target "CPU per value, over table_tdata's" "$(ratio {ours,tdata}/"$request/cpu")" 0.5
-    target "wall time per value, over table_tdata's" "$(ratio {ours,tdata}/"$request/wall")" 0.72
 }
