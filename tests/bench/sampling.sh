@@ -57,7 +57,7 @@ start_netdata() {
 read_by_netdata() {
     curl -s --noproxy '*' 'http://127.0.0.1:19999/api/v1/allmetrics?format=json' |
         jq '[.[] | if .context == "services.cpu" then .dimensions[]
-            else select(.context == "cgroup.cpu") end] | length'
+            else select(.context | endswith("cgroup.cpu")) end] | length'
 }
 
 # has_read PEER COUNT
