@@ -15,6 +15,7 @@
 #include "base/log.h"
 
 #define RETRY_NS (500 * NS_PER_MS)
+#define LONGEST_RETRY_NS (60 * NS_PER_S)
 #define OPEN_TIMEOUT_S 2
 #define PING_AFTER_NS (5 * NS_PER_S)
 #define SILENT_AFTER_NS (5 * NS_PER_S)
@@ -42,6 +43,7 @@ static struct {
     bool registered, has_served, duplicate;
     int awaited; /* the type of the PDU that the master has yet to answer, or 0 */
     int64_t sent_ns, heard_ns, retry_ns;
+    int64_t rebuffed_ns; /* since when every attempt to open has been hung up on; else 0 */
     char reported[PROBE_TEXT_SIZE];
 } self;
 
@@ -240,20 +242,32 @@ bool session_configure(const struct agentx_config *config)
     text_format(self.address, sizeof self.address, "%s", address);
     netsnmp_ds_set_string(NETSNMP_DS_APPLICATION_ID, NETSNMP_DS_AGENT_X_SOCKET, address);
     self.subtree.root = *root;
-    self.retry_ns = 0;
+    self.retry_ns = self.rebuffed_ns = 0;
     self.handler = answer_register(&self.subtree);
     return self.handler;
 }
 
+/*
+ * The library loses 110 bytes whenever it is hung up on while opening. A stopping snmpd does that
+ * once, but another program's socket does it for good, and is tried less and less often.
+ */
 static void open_session(void)
 {
+    int64_t started_ns = clock_now_ns();
     char reason[PROBE_TEXT_SIZE];
+    bool rebuffed = false;
 
-    if (probe_socket(self.address, reason) != SOCKET_OPEN)
+    if (probe_socket(self.address, reason) != SOCKET_OPEN) {
         report(LEVEL_WARNING, reason);
-    else if (subagent_open_master_session() != 0)
+    } else if (subagent_open_master_session() != 0) {
         report_silence();
-    self.retry_ns = self.session ? 0 : clock_now_ns() + RETRY_NS;
+        rebuffed = clock_now_ns() - started_ns < OPEN_TIMEOUT_S * NS_PER_S / 2;
+    }
+    if (!rebuffed || !self.rebuffed_ns)
+        self.rebuffed_ns = rebuffed ? started_ns : 0;
+    int64_t gap_ns = RETRY_NS + (rebuffed ? (started_ns - self.rebuffed_ns) / 2 : 0);
+    self.retry_ns =
+        self.session ? 0 : clock_now_ns() + (gap_ns < LONGEST_RETRY_NS ? gap_ns : LONGEST_RETRY_NS);
 }
 
 static bool fill(netsnmp_pdu *pdu)

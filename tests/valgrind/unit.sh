@@ -8,5 +8,5 @@ need valgrind
 # glibc points into the middle of a thread's own storage, so an errand that is left hanging on
 # purpose is "possibly lost".
 check_units valgrind --quiet --error-exitcode=99 --leak-check=full \
-    --errors-for-leak-kinds=definite,indirect
+    --errors-for-leak-kinds=definite,indirect --suppressions="$TOP/tests/data/valgrind.supp"
 finish
