@@ -193,17 +193,23 @@ static enum nomad_outcome ask(struct nomad_client *client, struct nomad_request 
     return outcome;
 }
 
+/*
+ * The id is asked for every time: an agent can return as a new node between two calls, and the
+ * servers go on answering for the old one.
+ */
 static enum nomad_outcome ask_node(struct nomad_client *client)
 {
     struct nomad_request request = request_for(client);
     struct nomad_reader reader;
-    enum nomad_outcome outcome;
 
-    if (!*client->node_id) {
-        text_format(request.path, sizeof request.path, "/v1/agent/self");
-        if ((outcome = ask(client, &request, NOMAD_SELF, &reader)) != NOMAD_ANSWERED)
-            return outcome;
+    text_format(request.path, sizeof request.path, "/v1/agent/self");
+    enum nomad_outcome outcome = ask(client, &request, NOMAD_SELF, &reader);
+    if (outcome != NOMAD_ANSWERED)
+        return outcome;
+    if (strcmp(client->node_id, reader.node_id) != 0) {
         memcpy(client->node_id, reader.node_id, sizeof client->node_id);
+        client->index = 0;
+        client->pace.wait_s = 0;
     } else if (clock_now_ns() - client->node_asked_ns < client->pace.wait_s * NS_PER_S / 3) {
         return NOMAD_ANSWERED;
     }

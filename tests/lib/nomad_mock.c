@@ -53,14 +53,25 @@ static bool is_held(const struct mock_plan *plan, const char *request)
                                         strtoul(index + 6, NULL, 10) == plan->index);
 }
 
+static const char *body_for(const struct mock_plan *plan, const char *request)
+{
+    const char *id = plan->wiped ? NEW_NODE_ID : NODE_ID;
+
+    if (text_after(request, "GET /v1/metrics "))
+        return plan->metrics;
+    if (text_after(request, "GET /v1/agent/self "))
+        return plan->wiped ? SELF_REPLY(NEW_NODE_ID) : SELF_REPLY(NODE_ID);
+    if (has(request, "GET /v1/node/", id, ""))
+        return strstr(request, "/allocations") ? plan->allocations : plan->node;
+    if (has(request, "GET /v1/node/", NODE_ID, ""))
+        return strstr(request, "/allocations") ? "[]" : NODE_REPLY(1, 1);
+    return NULL;
+}
+
 static void answer(int fd, const struct mock_plan *plan, const char *request)
 {
     bool metrics = text_after(request, "GET /v1/metrics ");
-    const char *body = metrics                                        ? plan->metrics
-                       : text_after(request, "GET /v1/agent/self ")   ? SELF_REPLY
-                       : strstr(request, NODE_ID "/allocations")      ? plan->allocations
-                       : text_after(request, "GET /v1/node/" NODE_ID) ? plan->node
-                                                                      : NULL;
+    const char *body = body_for(plan, request);
     char text[4096];
 
     if (plan->token && !metrics && !has(request, "X-Nomad-Token: ", plan->token, "\r\n")) {

@@ -1,6 +1,7 @@
 /* A stand-in for Nomad's agent on a loopback port or a unix socket, which can be made to fail. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum mock_fault {
@@ -17,6 +18,7 @@ struct mock_plan {
     const char *node, *allocations, *metrics; /* bodies; NULL is 404 */
     unsigned index;                           /* a read that gives this one blocks */
     unsigned last_contact_ms;
+    bool wiped; /* the agent has a new id; the servers still know the old one, as an idle node */
 };
 
 struct mock;

@@ -2,12 +2,13 @@
 #pragma once
 
 #define NODE_ID "a7a645c2-a549-f290-700c-18db59a45095"
+#define NEW_NODE_ID "b8b756d3-a549-f290-700c-18db59a45095"
 #define ID_1 "11111111-b9cd-4ec3-1041-ce594a31b272"
 #define ID_2 "22222222-b9cd-4ec3-1041-ce594a31b272"
 #define ID_3 "33333333-b9cd-4ec3-1041-ce594a31b272"
 
-#define SELF_REPLY                                                                                 \
-    "{\"config\":{\"Region\":\"global\"},\"stats\":{\"client\":{\"node_id\":\"" NODE_ID "\"}}}"
+#define SELF_REPLY(id)                                                                             \
+    "{\"config\":{\"Region\":\"global\"},\"stats\":{\"client\":{\"node_id\":\"" id "\"}}}"
 
 #define NODE_REPLY(total, usable)                                                                  \
     "{\"Attributes\":{\"cpu.arch\":\"amd64\",\"cpu.totalcompute\":\"" #total                       \

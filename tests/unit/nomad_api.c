@@ -148,6 +148,26 @@ static void reads_are_stale_and_block_until_a_change(void **state)
     end(tree, mock);
 }
 
+static void an_agent_that_returns_as_a_new_node_is_followed(void **state)
+{
+    struct tree *tree = *state;
+    struct mock *mock = begin(tree, sound);
+
+    await(tree, source_says(tree, SOURCE_OK, "the API"));
+    mock_set(mock, (struct mock_plan){
+                       .wiped = true,
+                       .node = NODE_REPLY(7000, 6000),
+                       .allocations = "[" PLAIN_ENTRY(ID_2, "new", "running", 40, 4) "]",
+                       .index = sound.index + 1,
+                   });
+    tree_remove(tree, MAIN_OF(ID_1));
+    tree_put(tree, MAIN_OF(ID_2), .procs = "8\n");
+    await(tree, tree_find(tree, TABLE_ALLOC, "default/new.web[0]"));
+    assert_int_equal(tree->snapshot->node.total_mhz, 7000);
+    assert_true(allocated(tree, 40, 4, 300));
+    end(tree, mock);
+}
+
 static void an_empty_list_is_not_an_idle_node(void **state)
 {
     struct tree *tree = *state;
@@ -311,6 +331,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         tree_test(an_outage_keeps_what_is_known_and_follows_the_cgroups),
         tree_test(reads_are_stale_and_block_until_a_change),
+        tree_test(an_agent_that_returns_as_a_new_node_is_followed),
         tree_test(an_empty_list_is_not_an_idle_node),
         tree_test(without_a_token_a_list_with_gaps_is_another_nodes),
         tree_test(with_no_token_the_metrics_serve),

@@ -47,7 +47,7 @@ static const struct nomad_alloc *found(const char *id)
 static void only_a_client_with_a_sound_id_is_accepted(void **state)
 {
     (void)state;
-    assert_reads(NOMAD_SELF, SELF_REPLY);
+    assert_reads(NOMAD_SELF, SELF_REPLY(NODE_ID));
     assert_string_equal(reader.node_id, NODE_ID);
     assert_refuses(NOMAD_SELF, "{\"stats\":{\"raft\":{}}}", "only a server");
     assert_refuses(NOMAD_SELF, "{\"stats\":{\"client\":{\"node_id\":\"" NODE_ID "/../x\"}}}",
@@ -219,7 +219,7 @@ static void no_prefix_passes_and_any_split_reads_alike(void **state)
 static void damaged_replies_give_a_report_or_a_problem(void **state)
 {
     static const char *const replies[NOMAD_DOCUMENTS] = {
-        SELF_REPLY, NODE_REPLY(1, 1), "[" SHOP_ENTRY "]",
+        SELF_REPLY(NODE_ID), NODE_REPLY(1, 1), "[" SHOP_ENTRY "]",
         METRICS_REPLY(TASK_GAUGES(TASK_LABELS(ID_1, "a", "t"), 1, 1) "," NODE_GAUGES(1, 1, 1))};
     static const char bytes[] = "{}[]\",:\\ 0n";
 
