@@ -39,6 +39,7 @@ libcore_a_SOURCES += src/cgroup/cgroup.h
 libcore_a_SOURCES += src/cgroup/descriptors.c src/cgroup/descriptors.h
 libcore_a_SOURCES += src/cgroup/entry.c
 libcore_a_SOURCES += src/cgroup/members.c
+libcore_a_SOURCES += src/cgroup/meter.c src/cgroup/meter.h
 libcore_a_SOURCES += src/cgroup/mounts.c src/cgroup/mounts.h
 libcore_a_SOURCES += src/cgroup/parse.c src/cgroup/parse.h
 libcore_a_SOURCES += src/cgroup/private.h

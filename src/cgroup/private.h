@@ -54,12 +54,14 @@ struct survey {
     uint64_t wait_us, oom_kills;
     int64_t taken_ns;
     uint32_t oom_until_pass;
+    uint32_t moved_pages; /* between the active and the inactive lists; it wraps around */
+    uint32_t mib_pages;   /* 0 where the kernel does not count them */
     bool starvation_possible, oom_possible;
 };
 
 #define PASSES_REMEMBERED 4
 
-/* Nothing announces pages that go inactive, or a sleeping process that is moved out. */
+/* Nothing announces a sleeping process that is moved out, or every way in which pages age. */
 #define AUDIT_PASSES 32
 /* Every other change should have been announced, but none may be missed for good. */
 #define FULL_AUDIT_PASSES 256
@@ -138,7 +140,7 @@ bool watch_drain(struct cgroup_tree *tree);
 /* members.c: false if the list can't be read. */
 bool entry_list_processes(struct tree_entry *entry, pid_t *pids, size_t capacity, size_t *count);
 
-/* usage.c */
+/* meter.c */
 void meter_free(struct tree_entry *entry);
 void meter_close_files(struct tree_entry *entry);
 void meter_close_all_files(struct tree_entry *top);

@@ -4,338 +4,81 @@
  */
 #include "cgroup/usage.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "base/memory.h"
-#include "cgroup/census.h"
-#include "cgroup/private.h"
+#include "cgroup/meter.h"
 
 /* A quota's timer runs on for two periods of up to 1 s, and memory.stat lags by up to 2 s. */
 #define AFTERGLOW_NS (2 * NS_PER_S)
-#define FROM_PROCESSES MAX_HIERARCHIES
-#define TEXT_SIZE 8192
+/* Half of the unit in which v1 gives user and system time. */
+#define LIGHT_WORK_US 5000
 
-struct meter {
-    count_t metrics[METRIC_COUNT];
-    count_t baselines[METRIC_COUNTERS]; /* the last known readings */
-    int64_t baselines_ns[METRIC_COUNTERS];
-    int64_t read_ns, changed_ns;
-    uint32_t pass, changed_pass;
-    int fds[GROUP_COUNT];
-    int16_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
-    uint8_t failed;               /* groups whose last reading failed, and is excused once */
-    uint8_t known;                /* counters that their present source has yielded */
-    uint8_t still;                /* groups that stood still when it was last measured */
-    bool inner;                   /* only what the kernel does not sum upward is kept current */
-    struct census *census;
+struct activity {
+    bool running;       /* CPU time or memory has moved, now or lately */
+    bool working;       /* the same, unless it goes on running too lightly to show in other files */
+    bool memory_moving; /* in size or between the kernel's lists, now or lately */
 };
 
-/* One measurement under way. */
-struct reading {
-    struct tree_entry *entry;
-    struct meter *meter;
-    bool first;       /* the meter was not read in the last sample */
-    bool everything;  /* something wrote to the cgroup, so read every file, but keep none open */
-    unsigned done;    /* groups that were read */
-    unsigned excused; /* groups that failed, whose last figures stand */
-    char text[TEXT_SIZE];
-};
-
-static const enum controller controller_of[GROUP_COUNT] = {
-    [GROUP_CPU] = CONTROLLER_CPUACCT,        [GROUP_MODES] = CONTROLLER_CPUACCT,
-    [GROUP_THROTTLE] = CONTROLLER_CPU,       [GROUP_PRESSURE] = CONTROLLER_UNIFIED,
-    [GROUP_MEMORY] = CONTROLLER_MEMORY,      [GROUP_MEMORY_DETAIL] = CONTROLLER_MEMORY,
-    [GROUP_MEMORY_PEAK] = CONTROLLER_MEMORY, [GROUP_OOM] = CONTROLLER_MEMORY,
-};
-
-static bool is_read_only_when_busy(enum file_group group)
+static bool moved_lately(const struct reading *reading, struct moment *moment, bool moved,
+                         int64_t now_ns)
 {
-    return group != GROUP_CPU && group != GROUP_MEMORY;
+    uint32_t pass = reading->entry->tree->pass;
+
+    if (moved)
+        *moment = (struct moment){now_ns, pass};
+    return pass - moment->pass <= 1 || reading->meter->read_ns - moment->ns < AFTERGLOW_NS;
 }
 
-static void close_file(struct tree_entry *entry, enum file_group group)
+/* A heartbeat's few microseconds add up, and count as work once they are enough or have ended. */
+static bool runs_lightly(const struct reading *reading, bool audit)
 {
-    int *fd = &entry->meter->fds[group];
+    struct meter *meter = reading->meter;
+    count_t before = reading->before[METRIC_CPU_US], now = meter->metrics[METRIC_CPU_US];
+    bool light = !audit && now > before && now - before < LIGHT_WORK_US - meter->light_us;
 
-    if (*fd < 0)
-        return;
-    close(*fd);
-    *fd = -1;
-    descriptors_give_back(&entry->tree->descriptors);
+    meter->light_us = light ? meter->light_us + (uint32_t)(now - before) : 0;
+    return light;
 }
 
-void meter_close_files(struct tree_entry *entry)
+/* Others can use or age an idle cgroup's cache, which changes its working set and not its usage. */
+static bool pages_may_have_moved(const struct reading *reading, bool running)
 {
-    for (enum file_group group = 0; entry->meter && group < GROUP_COUNT; group++)
-        close_file(entry, group);
+    const struct survey *survey = &reading->entry->tree->survey;
+    struct meter *meter = reading->meter;
+    double cache_bytes =
+        (double)meter->metrics[METRIC_MEMORY_BYTES] - (double)meter->metrics[METRIC_RSS_BYTES];
+
+    if (!reading->first && survey->moved_pages - meter->moved_pages < survey->mib_pages)
+        return false;
+    meter->moved_pages = survey->moved_pages;
+    return running || cache_bytes >= BYTES_PER_MIB;
 }
 
-void meter_close_all_files(struct tree_entry *top)
-{
-    struct cgroup *child;
-
-    meter_close_files(top);
-    LIST_FOREACH (child, &top->cgroup.children, siblings)
-        meter_close_all_files(entry_of(child));
-}
-
-void meter_free(struct tree_entry *entry)
-{
-    meter_close_files(entry);
-    if (entry->meter)
-        census_free(entry->meter->census);
-    free(entry->meter);
-    entry->meter = NULL;
-}
-
-bool meter_is_current(const struct tree_entry *entry)
-{
-    return entry->meter && entry->tree->pass - entry->meter->pass <= 1;
-}
-
-static int source_of(const struct tree_entry *entry, enum file_group group)
-{
-    int source = entry_hierarchy(entry, controller_of[group]);
-
-    if (source != NO_HIERARCHY || controller_of[group] != CONTROLLER_CPUACCT)
-        return source;
-    source = entry_hierarchy(entry, CONTROLLER_UNIFIED);
-    return source != NO_HIERARCHY ? source : FROM_PROCESSES;
-}
-
-/* The refresh that saw the source made, if nothing that it has counted can have been seen yet. */
-static uint32_t newborn_pass(const struct reading *reading, int source)
-{
-    const struct tree_entry *entry = reading->entry;
-
-    if (source == FROM_PROCESSES && reading->first) {
-        source = entry_hierarchy(entry, CONTROLLER_CPU);
-        if (source == NO_HIERARCHY)
-            source = entry_hierarchy(entry, CONTROLLER_MEMORY);
-    }
-    if (source == NO_HIERARCHY || source == FROM_PROCESSES)
-        return 0;
-    uint32_t born_pass = entry->directories[source].born_pass;
-    /* A container may wait one sample to learn whose it is. */
-    return entry->tree->pass - born_pass <= (reading->first ? 1U : 0U) ? born_pass : 0;
-}
-
-/* A group whose directory is another than last time starts from 0, or else from its next reading.
- */
-static void follow_source(struct reading *reading, enum file_group group)
+static struct activity read_vital_signs(struct reading *reading, bool audit, int64_t *now_ns)
 {
     struct tree_entry *entry = reading->entry;
     struct meter *meter = reading->meter;
-    int source = source_of(entry, group);
+    const count_t *before = reading->before, *now = meter->metrics;
+    bool from_processes = meter->sources[GROUP_CPU] == FROM_PROCESSES;
+    struct activity activity;
 
-    if (!reading->first && source == meter->sources[group] &&
-        (source == NO_HIERARCHY || !(entry->renewed & 1U << source)))
-        return;
-    uint32_t born_pass = newborn_pass(reading, source);
-    int64_t since_ns =
-        reading->first ? entry->tree->pass_ns[(born_pass - 1) % PASSES_REMEMBERED] : meter->read_ns;
-    meter->sources[group] = (int16_t)source;
-    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
-        if (parse_group_of(metric) != group)
-            continue;
-        meter->metrics[metric] = COUNT_ABSENT;
-        if (metric >= METRIC_COUNTERS)
-            continue;
-        meter->baselines[metric] = born_pass ? 0 : COUNT_ABSENT;
-        meter->baselines_ns[metric] = since_ns;
-        meter->known &= (uint8_t) ~(1U << metric);
-    }
-}
-
-static void begin(struct reading *reading, struct tree_entry *entry, bool inner)
-{
-    reading->entry = entry;
-    reading->first = !meter_is_current(entry) || entry->meter->inner != inner;
-    if (reading->first) {
-        meter_free(entry);
-        entry->meter = mem_alloc(1, sizeof *entry->meter);
-        memset(entry->meter->fds, -1, sizeof entry->meter->fds);
-        entry->meter->read_ns = entry->meter->changed_ns = INT64_MIN / 2;
-        entry->meter->inner = inner;
-    }
-    reading->meter = entry->meter;
-    reading->everything = reading->first || entry->usage_due;
-    reading->done = reading->excused = 0;
-    entry->usage_due = false;
-    for (enum file_group group = 0; (reading->first || entry->renewed) && group < GROUP_COUNT;
-         group++)
-        follow_source(reading, group);
-}
-
-/* A descriptor dies with its cgroup or its controller, even if the file's name comes back. */
-static ssize_t read_text(struct reading *reading, enum file_group group, const char *file)
-{
-    struct tree_entry *entry = reading->entry;
-    int *kept = &reading->meter->fds[group];
-    bool busy = is_read_only_when_busy(group);
-    char path[PATH_MAX];
-    ssize_t length;
-
-    if (*kept >= 0 && (length = pread(*kept, reading->text, TEXT_SIZE - 1, 0)) >= 0)
-        return length;
-    close_file(entry, group);
-    entry_file_path(entry, reading->meter->sources[group], file, path);
-    int fd = file_open(entry->tree->root, "%s", path);
-    if (fd < 0)
-        return -1;
-    length = pread(fd, reading->text, TEXT_SIZE - 1, 0);
-    if (length >= 0 && !(busy && reading->everything) &&
-        descriptors_take(&entry->tree->descriptors))
-        *kept = fd;
-    else
-        close(fd);
-    return length;
-}
-
-static bool take_census(struct reading *reading)
-{
-    const struct cgroup_tree *tree = reading->entry->tree;
-    struct meter *meter = reading->meter;
-    pid_t *pids = mem_resize(NULL, CGROUP_MAX_PROCESSES, sizeof *pids);
-    size_t count;
-
-    if (!meter->census) {
-        meter->census = census_new();
-        if (meter->baselines[METRIC_CPU_US] == 0)
-            census_begin(meter->census, tree->root,
-                         tree->now_ns() - meter->baselines_ns[METRIC_CPU_US]);
-    }
-    bool taken = entry_list_processes(reading->entry, pids, CGROUP_MAX_PROCESSES, &count) &&
-                 census_take(meter->census, tree->root, pids, count, meter->metrics);
-    if (taken && (count > 0) != reading->entry->populated)
-        reading->entry->populated_due = true;
-    free(pids);
-    return taken;
-}
-
-/* The groups that one read of this one yields. */
-static unsigned groups_with(const struct meter *meter, enum file_group group, bool v2)
-{
-    unsigned groups = 1U << group;
-
-    if (group != GROUP_CPU || !(v2 || meter->sources[group] == FROM_PROCESSES))
-        return groups;
-    groups |= 1U << GROUP_MODES;
-    if (meter->sources[GROUP_THROTTLE] == meter->sources[group])
-        groups |= 1U << GROUP_THROTTLE;
-    return groups;
-}
-
-/*
- * A file that fails belongs, most often, to a cgroup that is being removed. Its figures stand for
- * one more sample, so that the sums above it do not blink, and after that they are unknown.
- */
-static void read_group(struct reading *reading, enum file_group group)
-{
-    struct meter *meter = reading->meter;
-    int source = meter->sources[group];
-    unsigned long shortages = file_shortages();
-
-    if (source == NO_HIERARCHY || reading->done & 1U << group)
-        return;
-    bool v2 = mounts_is_v2(&reading->entry->tree->mounts, source);
-    unsigned groups = groups_with(meter, group, v2);
-    ssize_t length = source == FROM_PROCESSES ? take_census(reading)
-                                              : read_text(reading, group, parse_file_of(group, v2));
-
-    reading->done |= groups;
-    if (length <= 0 && (file_shortages() != shortages || !(meter->failed & groups))) {
-        meter->failed |= (uint8_t)groups;
-        reading->entry->usage_due = true;
-        reading->excused |= groups;
-        return;
-    }
-    if (length > 0)
-        meter->failed &= (uint8_t)~groups;
-    if (length > 0 && source == FROM_PROCESSES)
-        return;
-    reading->text[length > 0 ? length : 0] = '\0';
-    for (enum file_group each = group; each < GROUP_COUNT; each++)
-        if (groups & 1U << each)
-            parse_group(each, v2, reading->text, meter->metrics);
-}
-
-/*
- * Old kernels' readings dip, and v1's files can be reset: a fall only moves the baseline. A counter
- * that goes missing takes its baseline along, or all of the gap would fall into one interval.
- */
-static void advance(const struct reading *reading, enum metric counter, int64_t now_ns,
-                    struct cgroup_usage *usage)
-{
-    struct meter *meter = reading->meter;
-    count_t before = meter->baselines[counter];
-    count_t now = meter->metrics[counter];
-    bool excused = reading->excused && reading->excused & 1U << parse_group_of(counter);
-
-    usage->growth[counter] = now == COUNT_ABSENT || before == COUNT_ABSENT ? COUNT_ABSENT
-                             : now > before                                ? now - before
-                                                                           : 0;
-    usage->elapsed_ns[counter] = excused ? 0 : now_ns - meter->baselines_ns[counter];
-    if (now != COUNT_ABSENT)
-        meter->known |= (uint8_t)(1U << counter);
-    if (!excused && meter->known & 1U << counter) {
-        meter->baselines[counter] = now;
-        meter->baselines_ns[counter] = now_ns;
-    }
-}
-
-static bool has_own_oom_kills(const struct tree_entry *entry)
-{
-    int hierarchy = entry_hierarchy(entry, CONTROLLER_MEMORY);
-    const struct mounts *mounts = &entry->tree->mounts;
-
-    return hierarchy != NO_HIERARCHY && (!mounts_is_v2(mounts, hierarchy) || mounts->local_events);
-}
-
-static void end(struct reading *reading, int64_t now_ns, struct cgroup_usage *usage)
-{
-    struct tree_entry *entry = reading->entry;
-    struct meter *meter = reading->meter;
-
-    memcpy(usage->metrics, meter->metrics, sizeof usage->metrics);
-    for (enum metric counter = 0; counter < METRIC_COUNTERS; counter++)
-        advance(reading, counter, now_ns, usage);
-    usage->from_processes = meter->sources[GROUP_CPU] == FROM_PROCESSES;
-    usage->own_oom_kills_only = has_own_oom_kills(entry);
-    usage->settling =
-        entry->tree->pass > 1 && (reading->first || entry->renewed || reading->excused);
-    meter->read_ns = now_ns;
-    meter->pass = entry->tree->pass;
-    entry->renewed = 0;
-}
-
-/* Reads CPU time and memory. True if either has moved, now or lately. */
-static bool read_vital_signs(struct reading *reading, int64_t *now_ns)
-{
-    struct tree_entry *entry = reading->entry;
-    struct meter *meter = reading->meter;
-    count_t cpu_us = meter->metrics[METRIC_CPU_US];
-    count_t memory_bytes = meter->metrics[METRIC_MEMORY_BYTES];
-
-    read_group(reading, GROUP_CPU);
+    meter_read(reading, GROUP_CPU);
     *now_ns = entry->tree->now_ns();
-    if (memory_bytes != COUNT_ABSENT || reading->everything)
-        read_group(reading, GROUP_MEMORY);
+    if (before[METRIC_MEMORY_BYTES] != COUNT_ABSENT || reading->everything)
+        meter_read(reading, GROUP_MEMORY);
 
     /* Without an exact count of CPU time, there is no telling that a cgroup has been idle. */
-    bool ran = meter->metrics[METRIC_CPU_US] != cpu_us || cpu_us == COUNT_ABSENT;
-    if (ran || meter->metrics[METRIC_MEMORY_BYTES] != memory_bytes ||
-        meter->sources[GROUP_CPU] == FROM_PROCESSES) {
-        meter->changed_ns = *now_ns;
-        meter->changed_pass = entry->tree->pass;
-    }
-    bool lately = entry->tree->pass - meter->changed_pass <= 1 ||
-                  meter->read_ns - meter->changed_ns < AFTERGLOW_NS;
-    if (lately && ran != entry->populated && meter->sources[GROUP_CPU] != FROM_PROCESSES)
+    bool ran = now[METRIC_CPU_US] != before[METRIC_CPU_US] || now[METRIC_CPU_US] == COUNT_ABSENT;
+    bool resized = now[METRIC_MEMORY_BYTES] != before[METRIC_MEMORY_BYTES];
+    activity.running =
+        moved_lately(reading, &meter->stirred, ran || resized || from_processes, *now_ns);
+    activity.memory_moving =
+        moved_lately(reading, &meter->memory_moved,
+                     pages_may_have_moved(reading, activity.running) || resized, *now_ns);
+    activity.working = !runs_lightly(reading, audit) && activity.running;
+    if (activity.running && ran != entry->populated && !from_processes)
         entry->populated_due = true;
-    return lately;
+    return activity;
 }
 
 /* The kernel sums these upward: where a pod's have just stood still, so have its containers'. */
@@ -367,15 +110,16 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
     struct reading reading;
     int64_t now_ns;
 
-    begin(&reading, entry, false);
+    meter_begin(&reading, entry, false);
     if (!reading.everything && !audit)
         reading.done = still_above(entry);
-    bool running = usage->running = read_vital_signs(&reading, &now_ns);
+    struct activity activity = read_vital_signs(&reading, audit, &now_ns);
+    bool running = usage->running = activity.running;
     const bool may_have_changed[GROUP_COUNT] = {
-        [GROUP_MODES] = running,
+        [GROUP_MODES] = activity.working,
         [GROUP_THROTTLE] = running && has_quota,
         [GROUP_PRESSURE] = running || survey->starvation_possible,
-        [GROUP_MEMORY_DETAIL] = running,
+        [GROUP_MEMORY_DETAIL] = activity.working || activity.memory_moving,
         [GROUP_MEMORY_PEAK] = running,
         [GROUP_OOM] = survey->oom_possible,
     };
@@ -385,11 +129,11 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
         /* A file that the kernel lacks comes back only with a write that inotify sees. */
         if (reading.everything || (audit && group == GROUP_MEMORY_DETAIL) ||
             (may_have_changed[group] && !(reading.meter->failed & 1U << group)))
-            read_group(&reading, group);
+            meter_read(&reading, group);
         if ((reading.everything || audit) && !may_have_changed[group])
-            close_file(entry, group);
+            meter_close_file(entry, group);
     }
-    end(&reading, now_ns, usage);
+    meter_end(&reading, now_ns, usage);
     reading.meter->still = still_groups(usage);
 }
 
@@ -397,17 +141,17 @@ bool cgroup_measure_inner(struct cgroup *cgroup, bool running, struct cgroup_usa
 {
     struct tree_entry *entry = entry_of(cgroup);
     bool has_quota = cgroup_settings(cgroup)->quota_millicores != 0;
-    bool has_oom_kills = has_own_oom_kills(entry);
+    bool has_oom_kills = meter_has_own_oom_kills(entry);
     struct reading reading;
 
     if (!has_quota && !has_oom_kills)
         return false;
-    begin(&reading, entry, true);
+    meter_begin(&reading, entry, true);
     if (reading.everything || (running && has_quota))
-        read_group(&reading, GROUP_THROTTLE);
+        meter_read(&reading, GROUP_THROTTLE);
     if (has_oom_kills && (reading.everything || entry->tree->survey.oom_possible))
-        read_group(&reading, GROUP_OOM);
+        meter_read(&reading, GROUP_OOM);
     usage->running = running;
-    end(&reading, entry->tree->now_ns(), usage);
+    meter_end(&reading, entry->tree->now_ns(), usage);
     return true;
 }

@@ -1,5 +1,9 @@
 #include "sampler/account.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
+
 void account_open(struct account *account, enum table_id table, enum kind kind, int64_t born_ns)
 {
     account->table = table;
@@ -10,11 +14,22 @@ void account_open(struct account *account, enum table_id table, enum kind kind, 
         account->totals[counter] = COUNT_ABSENT;
 }
 
+static void forget_use(struct use_history *history)
+{
+    series_free(&history->sums);
+    series_free(&history->peaks);
+}
+
 void account_close(struct account *account)
 {
     account_move(account, NULL);
-    for (size_t i = 0; i < HISTORY_COUNT; i++)
-        series_free(&account->history[i]);
+    forget_use(&account->millicores);
+    if (account->mhz)
+        forget_use(account->mhz);
+    free(account->mhz);
+    series_free(&account->periods);
+    series_free(&account->throttled_periods);
+    series_free(&account->wait_percent_seconds);
 }
 
 void account_move(struct account *account, struct account *parent)
@@ -55,20 +70,18 @@ static void remember(struct series *series, int64_t from_ns, const struct period
 void account_record_delays(struct account *account, const struct period *period,
                            const struct tally *tally, double *throttled_5min, double *wait_5min)
 {
-    struct series *history = account->history;
     int64_t from_ns = observed_from(account, period, tally);
     double seconds = (double)(period->until_ns - period->from_ns) / (double)NS_PER_S;
 
-    remember(&history[HISTORY_PERIODS], from_ns, period, tally, tally->worst_periods);
-    remember(&history[HISTORY_THROTTLED_PERIODS], from_ns, period, tally, tally->worst_throttled);
-    remember(&history[HISTORY_WAIT_PERCENT_SECONDS], from_ns, period, tally,
+    remember(&account->periods, from_ns, period, tally, tally->worst_periods);
+    remember(&account->throttled_periods, from_ns, period, tally, tally->worst_throttled);
+    remember(&account->wait_percent_seconds, from_ns, period, tally,
              tally->figures[FIGURE_WAIT_PERCENT] * seconds);
 
-    double throttled = series_sum(&history[HISTORY_THROTTLED_PERIODS]);
+    double throttled = series_sum(&account->throttled_periods);
     *throttled_5min =
-        throttled == 0 ? 0
-                       : at_most(percent_of(throttled, series_sum(&history[HISTORY_PERIODS])), 100);
-    *wait_5min = at_most(series_per_second(&history[HISTORY_WAIT_PERCENT_SECONDS]), 100);
+        throttled == 0 ? 0 : at_most(percent_of(throttled, series_sum(&account->periods)), 100);
+    *wait_5min = at_most(series_per_second(&account->wait_percent_seconds), 100);
 }
 
 static void record_counters(struct account *account, const struct tally *tally, struct usage *usage)
@@ -109,11 +122,10 @@ struct use {
 };
 
 static struct rate record_rate(struct account *account, const struct period *period,
-                               const struct tally *tally, const struct use *use, bool in_mhz)
+                               const struct tally *tally, const struct use *use,
+                               struct use_history *history)
 {
-    struct series *sums =
-        &account->history[in_mhz ? HISTORY_MHZ_SECONDS : HISTORY_MILLICORE_SECONDS];
-    struct series *peaks = &account->history[in_mhz ? HISTORY_PEAK_MHZ : HISTORY_PEAK_MILLICORES];
+    struct series *sums = &history->sums, *peaks = &history->peaks;
     struct rate rate = {at_most(use->rate, use->ceiling), 0, 0};
     int64_t from_ns = observed_from(account, period, tally);
 
@@ -137,18 +149,16 @@ static bool is_multiple(double mhz, double millicores, double factor)
 static void follow_clock(struct account *account, const struct use *millicores,
                          const struct use *mhz)
 {
-    struct series *history = account->history;
-
     if (!account->has_sample)
         account->mhz_per_millicore = mhz->ceiling / millicores->ceiling;
     double factor = account->mhz_per_millicore;
-    if (isnan(factor) || (is_multiple(mhz->amount, millicores->amount, factor) &&
-                          is_multiple(mhz->rate, millicores->rate, factor) &&
-                          is_multiple(mhz->ceiling, millicores->ceiling, factor)))
+    if (account->mhz || (!isnan(factor) && is_multiple(mhz->amount, millicores->amount, factor) &&
+                         is_multiple(mhz->rate, millicores->rate, factor) &&
+                         is_multiple(mhz->ceiling, millicores->ceiling, factor)))
         return;
-    series_copy(&history[HISTORY_MHZ_SECONDS], &history[HISTORY_MILLICORE_SECONDS], factor);
-    series_copy(&history[HISTORY_PEAK_MHZ], &history[HISTORY_PEAK_MILLICORES], factor);
-    account->mhz_per_millicore = UNKNOWN;
+    account->mhz = mem_alloc(1, sizeof *account->mhz);
+    series_copy(&account->mhz->sums, &account->millicores.sums, factor);
+    series_copy(&account->mhz->peaks, &account->millicores.peaks, factor);
 }
 
 static void record_rates(struct account *account, const struct period *period,
@@ -161,10 +171,10 @@ static void record_rates(struct account *account, const struct period *period,
 
     follow_clock(account, &in_millicores, &in_mhz);
     double factor = account->mhz_per_millicore;
-    *millicores = record_rate(account, period, tally, &in_millicores, false);
-    *mhz = isnan(factor) ? record_rate(account, period, tally, &in_mhz, true)
-                         : (struct rate){millicores->now * factor, millicores->mean * factor,
-                                         millicores->peak * factor};
+    *millicores = record_rate(account, period, tally, &in_millicores, &account->millicores);
+    *mhz = account->mhz ? record_rate(account, period, tally, &in_mhz, account->mhz)
+                        : (struct rate){millicores->now * factor, millicores->mean * factor,
+                                        millicores->peak * factor};
 }
 
 /* A limit too small to count must not read as none. */

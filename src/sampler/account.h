@@ -9,15 +9,9 @@
 #include "sampler/series.h"
 #include "sampler/tally.h"
 
-enum history {
-    HISTORY_MILLICORE_SECONDS,
-    HISTORY_MHZ_SECONDS,
-    HISTORY_PEAK_MILLICORES,
-    HISTORY_PEAK_MHZ,
-    HISTORY_PERIODS,
-    HISTORY_THROTTLED_PERIODS,
-    HISTORY_WAIT_PERCENT_SECONDS,
-    HISTORY_COUNT,
+/* CPU use, in millicores or in MHz. */
+struct use_history {
+    struct series sums, peaks;
 };
 
 struct account {
@@ -35,8 +29,10 @@ struct account {
     bool has_sample;
     count_t totals[METRIC_COUNTERS];
     double mhz_seconds, peak_mib;
-    double mhz_per_millicore; /* while that has never varied, and there is no history in MHz */
-    struct series history[HISTORY_COUNT];
+    double mhz_per_millicore;
+    struct use_history millicores;
+    struct use_history *mhz; /* NULL while mhz_per_millicore is known, and has never varied */
+    struct series periods, throttled_periods, wait_percent_seconds;
 };
 
 /* The interval that is being accounted for, and the most that the node can do in it. */
