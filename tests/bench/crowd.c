@@ -5,8 +5,9 @@
  *
  * Each line of the plan is "PATH MILLICORES MIB PROCESS": a cgroup below each root, its limits (0
  * for none), and whether a process lives there. With a KEEP of 0 it makes them all and prints
- * "ready"; the processes sleep, and between SIGUSR1 and SIGUSR2 each runs in every second. With any
- * other it churns: 200 lines a second, of which it keeps the last KEEP. SIGTERM removes everything.
+ * "ready". The processes sleep until SIGUSR1, when each runs in every second, or SIGALRM, when each
+ * also takes or frees memory; SIGUSR2 ends that. With any other KEEP it churns: 200 lines a second,
+ * of which it keeps the last KEEP. SIGTERM removes everything.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -15,6 +16,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -27,6 +29,8 @@
 #define CHURN_GAP_NS (5 * NS_PER_MS)
 #define ROUND_NS (800 * NS_PER_MS)
 #define BATCHES 100
+/* More than the 64 pages that the kernel charges at a time. */
+#define BALLAST_BYTES ((size_t)320 * 1024)
 
 static struct member {
     char *path;
@@ -34,11 +38,11 @@ static struct member {
 } members[MAX_MEMBERS];
 static size_t oldest, count;
 static char **roots;
-static volatile sig_atomic_t running, ending;
+static volatile sig_atomic_t waking, ending;
 
 static void on_signal(int number)
 {
-    running = number == SIGUSR1;
+    waking = number == SIGUSR1 || number == SIGALRM ? number : 0;
     ending |= number == SIGTERM;
 }
 
@@ -52,6 +56,20 @@ static void put(const char *path, const char *file, const char *format, long val
         int fd = open(name, O_WRONLY | O_CLOEXEC);
         if (fd >= 0 && (dprintf(fd, format, value) < 0 || close(fd) != 0))
             err(EXIT_FAILURE, "%s", name);
+    }
+}
+
+static _Noreturn void live(void)
+{
+    for (void *ballast = NULL;;) {
+        pause();
+        if (waking != SIGALRM)
+            continue;
+        if (ballast)
+            munmap(ballast, BALLAST_BYTES);
+        ballast = ballast ? NULL
+                          : mmap(NULL, BALLAST_BYTES, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
     }
 }
 
@@ -69,8 +87,7 @@ static pid_t start_process(const char *path)
     /* A container whose root is the host's would be taken for one that is still starting. */
     if (chroot("/proc") != 0)
         err(EXIT_FAILURE, "chroot");
-    for (;;)
-        pause();
+    live();
 }
 
 static void add(char *line)
@@ -123,9 +140,9 @@ static void run_round(void)
     int64_t started_ns = clock_now_ns();
 
     for (size_t batch = 0; batch < BATCHES; batch++) {
-        for (size_t i = oldest + batch; running && i < count; i += BATCHES)
+        for (size_t i = oldest + batch; waking && i < count; i += BATCHES)
             if (members[i].pid)
-                kill(members[i].pid, SIGUSR1);
+                kill(members[i].pid, waking);
         sleep_until(started_ns + ROUND_NS / BATCHES * (int64_t)(batch + 1));
     }
 }
@@ -141,6 +158,7 @@ int main(int argc, char **argv)
     size_t keep = strtoul(argv[1], NULL, 10);
     roots = argv + 2;
     sigaction(SIGUSR1, &action, NULL);
+    sigaction(SIGALRM, &action, NULL);
     sigaction(SIGUSR2, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 

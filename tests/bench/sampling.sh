@@ -92,7 +92,7 @@ measure_samples() {
 # measure_both_states KEY COLLECTOR...: every task running in each second, and then all asleep.
 measure_both_states() {
     kill -USR1 "$CROWD_PID"
-    sleep "${BUSY_SECONDS:-2}"
+    sleep "${BUSY_SECONDS:-4}"
     measure_samples "$1/running" "${@:2}"
     record_memory "$1" "$AGENT_PID"
     kill -USR2 "$CROWD_PID"
@@ -101,7 +101,7 @@ measure_both_states() {
 }
 
 bench_shape() {
-    local peer read counts=() able=() worst
+    local peer state read counts=() able=() worst
     start_crowd "$1" 1000
     start_subagent 1000 -o sampling.interval=1s
     for peer in "${PEERS[@]}"; do
@@ -117,24 +117,32 @@ bench_shape() {
         [ "$read" -lt "$(grep -c '^[^ ]*/' "$WORK/plan")" ] || able+=("$peer")
     done
     measure_both_states "$1" ours "${PEERS[@]}"
+    kill -ALRM "$CROWD_PID"
+    sleep 2
+    measure_samples "$1/resizing" ours "${PEERS[@]}"
+    record_memory "$1/resizing" "$AGENT_PID"
 
     row "1,000 $1" ours "${PEERS[@]}"
     row "cgroups read" "$(($(walk ncAllocCgroup | wc -l) + $(walk ncTaskCpuTime | wc -l)))" "${counts[@]}"
-    medians "CPU per sample, asleep, ms" "$1/asleep" ours "${PEERS[@]}"
-    medians "CPU per sample, running, ms" "$1/running" ours "${PEERS[@]}"
+    for state in asleep running resizing; do
+        medians "CPU per sample, $state, ms" "$1/$state" ours "${PEERS[@]}"
+    done
     for peer in "${PEERS[@]}"; do
         record_memory "$peer/$1" "${PIDS[$peer]}"
     done
     row "private memory, MB" "$(median "$1/memory")" "$(median "collectd/$1/memory")" \
         "$(median "cgtop/$1/memory")" "$(median "netdata/$1/memory")"
     row "at its peak" "$(median "$1/peak")"
+    row "after resizing" "$(median "$1/resizing/memory")"
     kill -KILL "${PIDS[netdata]}"
     end "${PIDS[@]}" "$CROWD_PID" 2>/dev/null
 
     worst=$(for peer in "${able[@]}"; do ratio {ours,"$peer"}/"$1/asleep"; done | sort -g | tail -n 1)
     target "$1 asleep: CPU per sample, over the cheapest of ${able[*]}" "$worst" 0.33
-    target "$1 running: CPU per sample, over Netdata's" \
-        "$([[ ${able[*]} != *netdata ]] || ratio {ours,netdata}/"$1/running")" 0.5
+    for state in running resizing; do
+        target "$1 $state: CPU per sample, over Netdata's" \
+            "$([[ ${able[*]} != *netdata ]] || ratio {ours,netdata}/"$1/$state")" 0.5
+    done
     target "$1: private MB with 1,000" "$(median "$1/memory")" 10
 }
 
