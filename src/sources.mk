@@ -17,6 +17,7 @@ libcore_a_SOURCES += src/config/keys.c src/config/keys.h
 libcore_a_SOURCES += src/config/load.c src/config/load.h
 libcore_a_SOURCES += src/config/values.c src/config/values.h
 
+libcore_a_SOURCES += src/node/amd.c src/node/amd.h
 libcore_a_SOURCES += src/node/arm.c src/node/arm.h
 libcore_a_SOURCES += src/node/capacity.c src/node/capacity.h
 libcore_a_SOURCES += src/node/clocks.c

@@ -3,12 +3,25 @@
  * in their maximum and base clocks, and different cores share them.
  */
 #include <stdlib.h>
+#include <string.h>
+
+#ifdef HAVE_LIBCPUID
+#include <libcpuid.h>
+#endif
 
 #include "base/memory.h"
+#include "node/amd.h"
 #include "node/fingerprint.h"
 #include "node/sysfs.h"
 
 #define EFFICIENCY_BELOW 0.8
+
+static void grade_as_efficiency(struct node_state *state, const struct cpuset *cpus)
+{
+    for (size_t i = 0; i < state->cpu_count; i++)
+        if (cpuset_has(cpus, state->cpus[i].id))
+            state->cpus[i].grade = GRADE_EFFICIENCY;
+}
 
 static struct cpuset cpus_of_pmu(const struct sysroot *root, const char *pmu)
 {
@@ -29,9 +42,7 @@ static bool grade_by_pmu(struct node_state *state, const struct sysroot *root)
     if (cpuset_count(&core) == 0)
         return false;
     cpuset_unite(&atom, &low_power);
-    for (size_t i = 0; i < state->cpu_count; i++)
-        if (cpuset_has(&atom, state->cpus[i].id))
-            state->cpus[i].grade = GRADE_EFFICIENCY;
+    grade_as_efficiency(state, &atom);
     return true;
 }
 
@@ -99,4 +110,11 @@ void grades_read(struct node_state *state, const struct sysroot *root, const str
         grade_by_cppc(state, root);
     else
         grade_by_arm_type(state, root, info);
+#ifdef HAVE_LIBCPUID
+    if (root->live && strcmp(state->vendor, "AuthenticAMD") == 0) {
+        struct cpuset dense = amd_dense_cpus(&state->online, cpu_exec_cpuid_ext);
+
+        grade_as_efficiency(state, &dense);
+    }
+#endif
 }

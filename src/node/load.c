@@ -18,7 +18,7 @@ struct cpu_history {
     struct cpu_ticks ticks;
     uint64_t reading;         /* the one that the ticks are from */
     uint64_t changed_reading; /* the last for which the figures below were worked out */
-    double busy, steal;       /* as fractions of the interval */
+    double busy, steal;       /* as fractions of the interval; unknown if no tick was counted */
     double busy_s, owed_s;
 };
 
@@ -69,8 +69,8 @@ static void measure(struct cpu_history *cpu, const struct cpu_ticks *ticks, doub
     /* The kernel's iowait can fall. The idle time is then lost, and the clock stands in for it. */
     if (ticks->idle < cpu->ticks.idle)
         all = fmax(all, elapsed_s * hz);
-    cpu->busy = all > 0 ? busy / all : 0;
-    cpu->steal = all > 0 ? steal / all : 0;
+    cpu->busy = ratio_of(busy, all);
+    cpu->steal = ratio_of(steal, all);
 
     double due_s = cpu->owed_s + busy / hz;
     cpu->busy_s = fmin(due_s, elapsed_s);
@@ -117,7 +117,7 @@ static bool read_ticks(struct load *load, const struct sysroot *root, int64_t no
     return true;
 }
 
-/* A CPU that has just come online has no rate yet, and adds nothing to the node's. */
+/* A CPU that is new, or whose ticks stand still, has no rate and adds nothing to the node's. */
 static void add_up(struct load *load, struct node_state *state, bool fresh)
 {
     double measured = 0;
@@ -132,12 +132,14 @@ static void add_up(struct load *load, struct node_state *state, bool fresh)
         cpu->busy_percent = UNKNOWN;
         if (!fresh || history->changed_reading != load->readings)
             continue;
+        load->mhz_seconds += known_or(history->busy_s * cpu->share_mhz, 0);
+        if (isnan(history->busy))
+            continue;
         cpu->busy_percent = 100 * history->busy;
         measured++;
         busy += history->busy;
         steal += history->steal;
         mhz += history->busy * cpu->share_mhz;
-        load->mhz_seconds += known_or(history->busy_s * cpu->share_mhz, 0);
     }
     struct node_resource *compute = &state->resources[RESOURCE_COMPUTE];
     compute->used = measured > 0 ? at_most(mhz, compute->total) : UNKNOWN;

@@ -30,6 +30,12 @@ static double lowest_sibling(const struct sysroot *root, unsigned cpu, const cha
     return UNKNOWN;
 }
 
+/* A core's id holds only within its socket. The key lies above every CPU's number. */
+static double core_key(double socket, double core_id)
+{
+    return (socket + 1) * UINT32_MAX + core_id;
+}
+
 static int compare_keys(const void *a, const void *b)
 {
     double left = *(const double *)a;
@@ -102,6 +108,33 @@ static struct node_cpu read_cpu(const struct sysroot *root, unsigned id)
     return cpu;
 }
 
+/* The kernel's ids are those that other tools show, but of no use if they group CPUs otherwise. */
+static bool ids_mislead(double *ids, size_t count, double groups)
+{
+    return !isnan(groups) && rank_keys(ids, count) != groups;
+}
+
+static void number_cpus(struct node_state *state, const double *sockets, const double *cores)
+{
+    double *ids = mem_alloc(state->cpu_count, sizeof *ids);
+
+    for (size_t i = 0; i < state->cpu_count; i++)
+        ids[i] = state->cpus[i].socket;
+    bool own_sockets = ids_mislead(ids, state->cpu_count, state->sockets);
+
+    for (size_t i = 0; i < state->cpu_count; i++)
+        ids[i] = core_key(sockets[i], state->cpus[i].core);
+    bool own_cores = ids_mislead(ids, state->cpu_count, state->cores);
+
+    for (size_t i = 0; i < state->cpu_count; i++) {
+        struct node_cpu *cpu = &state->cpus[i];
+
+        cpu->socket = own_sockets ? sockets[i] : known_or(cpu->socket, sockets[i]);
+        cpu->core = own_cores ? cores[i] : known_or(cpu->core, cores[i]);
+    }
+    free(ids);
+}
+
 void topology_read(struct fingerprint *print, const struct sysroot *root)
 {
     struct node_state *state = &print->state;
@@ -113,17 +146,15 @@ void topology_read(struct fingerprint *print, const struct sysroot *root)
         struct node_cpu cpu = read_cpu(root, id);
 
         sockets[count] = known_or(lowest_sibling(root, id, socket_files), MAX_CPUS + cpu.socket);
-        cores[count] = known_or(lowest_sibling(root, id, core_files),
-                                (sockets[count] + 1) * UINT32_MAX + cpu.core);
+        cores[count] =
+            known_or(lowest_sibling(root, id, core_files), core_key(sockets[count], cpu.core));
         state->cpus[count++] = cpu;
     }
     state->sockets = rank_keys(sockets, count);
     state->cores = rank_keys(cores, count);
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         print->extras[i].socket_rank = sockets[i];
-        state->cpus[i].socket = known_or(state->cpus[i].socket, sockets[i]);
-        state->cpus[i].core = known_or(state->cpus[i].core, cores[i]);
-    }
+    number_cpus(state, sockets, cores);
     free(sockets);
     free(cores);
 }

@@ -55,7 +55,11 @@ put $cpus/cpu0/cache/index1/type Unified
 put $cpus/cpu0/cache/index1/size 49152K
 put proc/meminfo "MemTotal: 8389000 kB" "MemFree: 1 kB" "MemAvailable: 6291848 kB"
 put proc/pressure/cpu "some avg10=0.00 avg60=0.00 avg300=0.00 total=5"
+put proc/stat "cpu0 100 0 0 900 0 0 0 0" "cpu1 100 0 0 900 0 0 0 0"
 look -o node.reserved-mhz=9000 -o node.reserved-memory=1GiB
+shows "ticks that stand still say nothing of use" '[.ncCpuTable[0].ncCpuBusyPercent,
+    .ncNodeStealPercent, (.ncResourceTable[0, 1] | .ncResourceUsed, .ncResourceUsed5Min)] | unique' \
+    "[null]"
 shows "identical CPUs without SMT are all performance" "$grades" "[4,2100,0,null]"
 shows "the clocks now, and their mean" '[.ncCpuTable[].ncCpuCurrentMHz, .ncNodeCurrentMHz]' \
     "[800,800,3000,3400,2000]"
@@ -77,6 +81,16 @@ put sys/devices/cpu_core/cpus 0-1
 put sys/devices/cpu_atom/cpus 2-3
 look
 shows "an Intel hybrid without SMT" "$grades" "[2,3700,2,3200]"
+
+places='[.ncCpuTable[] | [.ncCpuSocket, .ncCpuCore]]'
+machine 4
+each topology/physical_package_id 3 3 5 5
+each topology/core_id 0 8 0 8
+look
+shows "sockets and cores have the kernel's ids" "$places" "[[3,0],[3,8],[5,0],[5,8]]"
+each topology/physical_package_id 3 3 3 3
+look
+shows "but not ids that two dies share" "$places" "[[3,0],[3,1],[3,2],[3,3]]"
 
 machine 6
 each cpufreq/cpuinfo_max_freq 1416000 1416000 1416000 1416000 1800000 1800000

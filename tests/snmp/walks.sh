@@ -40,6 +40,8 @@ END
 machine_begin
 machine_write /sys/devices/cpu_core/cpus 0-1
 machine_write /sys/devices/cpu_atom/cpus 2-3
+# Ticks that stand still give no rates.
+ln -sf /proc/stat "$MACHINE/proc/stat"
 machine_services 1 3
 TASK=nomad.slice/share.slice/$ID.main.scope
 machine_cgroups "$TASK"
@@ -65,7 +67,8 @@ start_settled() {
 ask() {
     { "$1" -Ir -OsbU "${@:2}" 2>&1 || echo "failed"; } | sed -E '/^End of MIB|No more variables/d
         s/^((nc\w+(AgeSeconds|Time[sS]tamp|DiscontinuityTime|Since)|ncAgent(Sample\w+|AllocsLastChange))\.\S+ = \S+).*/\1/
-        s/^(ncResourceUsed\w*\.4 = \S+).*/\1/'
+        s/^((ncCpuBusyPercent|ncNode(MHzSeconds|StealPercent))\.\S+ = \S+).*/\1/
+        s/^(ncResourceUsed\w*\.[124] = \S+).*/\1/'
 }
 
 same() {

@@ -1,11 +1,13 @@
 /* Made-up machines: their clocks, capacity, load and disk. */
 #include "../lib/support.h"
 
+#include <sched.h>
 #include <semaphore.h>
 #include <string.h>
 #include <sys/resource.h>
 
 #include "base/clock.h"
+#include "node/amd.h"
 #include "node/disk.h"
 #include "node/sysfs.h"
 
@@ -196,6 +198,49 @@ static void cpus_past_the_limit_are_counted(void **state)
     node_free(node);
 }
 
+static struct {
+    uint32_t highest_leaf, topology_eax;
+    int dense_cpu;
+} amd;
+
+static void made_up_cpuid(uint32_t *registers)
+{
+    registers[1] = sched_getcpu() == amd.dense_cpu ? 0x10000002 : 2;
+    registers[0] = registers[0] == 0x80000000 ? amd.highest_leaf : amd.topology_eax;
+}
+
+static void each_cpu_of_an_amd_hybrid_is_asked(void **state)
+{
+    struct cpuset cpus = {0};
+    cpu_set_t before;
+    cpu_set_t after;
+
+    (void)state;
+    assert_int_equal(sched_getaffinity(0, sizeof before, &before), 0);
+    for (unsigned id = 0; id < CPU_SETSIZE; id++)
+        if (CPU_ISSET(id, &before))
+            cpuset_add(&cpus, id);
+    amd.highest_leaf = 0x80000028;
+    amd.topology_eax = 0x60000001;
+    CPUSET_FOREACH (id, &cpus) {
+        amd.dense_cpu = (int)id;
+        struct cpuset dense = amd_dense_cpus(&cpus, made_up_cpuid);
+
+        assert_int_equal(cpuset_count(&dense), 1);
+        assert_true(cpuset_has(&dense, id));
+    }
+    assert_int_equal(sched_getaffinity(0, sizeof after, &after), 0);
+    assert_true(CPU_EQUAL(&before, &after));
+
+    /* The type means nothing without the leaf, or without the flag of a hybrid. */
+    amd.highest_leaf = 0x80000023;
+    struct cpuset old = amd_dense_cpus(&cpus, made_up_cpuid);
+    amd.highest_leaf = 0x80000028;
+    amd.topology_eax = 1;
+    struct cpuset uniform = amd_dense_cpus(&cpus, made_up_cpuid);
+    assert_int_equal(cpuset_count(&old) + cpuset_count(&uniform), 0);
+}
+
 static sem_t answers;
 
 static int slow_statvfs(const char *path, struct statvfs *result)
@@ -228,6 +273,7 @@ int main(void)
         scratch_test(load_stays_in_range_through_hotplug_and_dips),
         scratch_test(a_shortage_of_descriptors_loses_nothing),
         scratch_test(cpus_past_the_limit_are_counted),
+        cmocka_unit_test(each_cpu_of_an_amd_hybrid_is_asked),
         scratch_test(a_dead_mount_is_not_served_stale),
     };
 

@@ -1,6 +1,7 @@
 /* Real machines, CPUID dumps and SMBIOS tables in $TEST_DATA, against the answers beside them. */
 #include "../lib/support.h"
 
+#include <sched.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #include <libcpuid.h>
 #endif
 
+#include "node/amd.h"
 #include "node/identity.h"
 #include "node/smbios.h"
 #include "node/sysfs.h"
@@ -90,6 +92,29 @@ static void check_numa(const struct node_state *state, const char *count, char *
     }
 }
 
+/* A manager that groups the CPUs by these columns must find the node's own counts. */
+static void check_places(const struct node_state *state)
+{
+    double sockets = 0;
+    double cores = 0;
+
+    for (const struct node_cpu *cpu = state->cpus; cpu < state->cpus + state->cpu_count; cpu++) {
+        bool new_socket = true;
+        bool new_core = true;
+
+        for (const struct node_cpu *other = state->cpus; other < cpu; other++) {
+            new_socket &= other->socket != cpu->socket;
+            new_core &= other->socket != cpu->socket || other->core != cpu->core;
+        }
+        sockets += new_socket;
+        cores += new_core;
+    }
+    if (!isnan(state->sockets)) {
+        assert_near(sockets, state->sockets, 0);
+        assert_near(cores, state->cores, 0);
+    }
+}
+
 static void check_machine(struct scratch *scratch, char **cells)
 {
     enum {
@@ -123,6 +148,7 @@ static void check_machine(struct scratch *scratch, char **cells)
     check_set(&state->reservable, cells[confined ? ALLOWED : ONLINE]);
     check_number(state->cores, cells[CORES], 0);
     check_number(state->sockets, cells[SOCKETS], 0);
+    check_places(state);
     check_numa(state, cells[NODES], cells[LISTS]);
     for (size_t i = 0; i < state->cpu_count; i++)
         if (state->cpus[i].grade == GRADE_EFFICIENCY)
@@ -160,6 +186,48 @@ static void smbios_tables_match(void **state)
     for_each_row(*state, "smbios", check_smbios);
 }
 
+static uint32_t dumped_eax[2], dumped_ebx;
+
+static void dumped_cpuid(uint32_t *registers)
+{
+    registers[0] = dumped_eax[registers[0] != 0x80000000];
+    registers[1] = dumped_ebx;
+}
+
+/* Each dumped CPU stands in for this one in turn. */
+static void check_amd_cores(struct scratch *scratch, char **cells)
+{
+    const char *dense_cores = strstr(cells[4], "efficiency:");
+    struct cpuset here = {0};
+    unsigned dense = 0;
+    char *end;
+
+    if (!text_after(cells[0], "amd-"))
+        return;
+    cpuset_add(&here, (unsigned)sched_getcpu());
+    unpack(
+        scratch,
+        "xz -dc \"$TEST_DATA/cpuid/$1.raw.xz\" | tr - ' ' | awk '$2 == \"80000000:\" { top = $3 }"
+        "$2 == \"80000026:\" && /SL 00/ { print top, $3, $4 }' >\"$2/leaves\"",
+        cells[0]);
+    char *text = file_slurp(&scratch->root, 65536, NULL, "/leaves");
+    assert_true(text && *text);
+    for (char *line = text; *line; line = end + 1) {
+        dumped_eax[0] = (uint32_t)strtoul(line, &end, 16);
+        dumped_eax[1] = (uint32_t)strtoul(end, &end, 16);
+        dumped_ebx = (uint32_t)strtoul(end, &end, 16);
+        struct cpuset found = amd_dense_cpus(&here, dumped_cpuid);
+        dense += cpuset_count(&found);
+    }
+    free(text);
+    check_number(dense, dense_cores ? strchr(dense_cores, '/') + 1 : "0", 0);
+}
+
+static void amd_dumps_match(void **state)
+{
+    for_each_row(*state, "cpuid", check_amd_cores);
+}
+
 #ifdef HAVE_LIBCPUID
 static void check_cpuid(struct scratch *scratch, char **cells)
 {
@@ -187,6 +255,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         scratch_test(machines_match),
         scratch_test(smbios_tables_match),
+        scratch_test(amd_dumps_match),
 #ifdef HAVE_LIBCPUID
         scratch_test(cpuid_dumps_match),
 #endif
