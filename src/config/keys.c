@@ -43,7 +43,7 @@ static const struct value_type kinds = {
     read_kinds,
     "all, or a list from nomad, kubernetes, slurm, mesos, libvirt, proxmox, docker, podman, lxc, "
     "nspawn, systemd and other",
-    .list = true};
+    .list = true, .may_be_empty = true};
 static const struct value_type globs = {read_globs, PATTERNS, .list = true, .may_be_empty = true};
 static const struct value_type cgroup_globs = {read_cgroup_globs, PATTERNS, .list = true,
                                                .may_be_empty = true};

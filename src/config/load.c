@@ -105,6 +105,38 @@ static bool refuse_key(struct layer *layer, const char *section, const char *nam
                   neighbour->section, choices);
 }
 
+/* Whether the text's first bracket is closed by its last byte, which "[ab]*[0]" is not. */
+static bool in_brackets(const char *text)
+{
+    unsigned depth = 0;
+
+    if (*text != '[')
+        return false;
+    for (; *text; text++) {
+        depth += *text == '[';
+        if (*text == ']' && --depth == 0)
+            return !text[1];
+    }
+    return false;
+}
+
+/* Templates write a list as "[a, b]", and people continue a line as in a shell or a unit file. */
+static char *plain_list(char *text)
+{
+    for (char *end = text; (end = strchr(end, '\n')); end++)
+        if (end > text && end[-1] == '\\')
+            end[-1] = ' ';
+    if (!in_brackets(text))
+        return text;
+    text[strlen(text) - 1] = '\0';
+    return text + 1;
+}
+
+static bool is_empty(const char *text)
+{
+    return !*text || strcmp(text, "\"\"") == 0 || strcmp(text, "''") == 0;
+}
+
 /* Returns NULL, or else what was expected. */
 static const char *read_value(void *field, char *text, const struct value_type *type)
 {
@@ -118,9 +150,9 @@ static const char *read_value(void *field, char *text, const struct value_type *
         text[length - 1] = '\0';
         text = trim(text + 1);
     }
-    if (!*text || strcmp(text, "\"\"") == 0 || strcmp(text, "''") == 0)
+    if (is_empty(text))
         return type->may_be_empty ? NULL : type->expected;
-    return type->read(field, text, type);
+    return type->read(field, type->list ? plain_list(text) : text, type);
 }
 
 static bool assign(struct layer *layer, const char *section, const char *name, char *value)
@@ -135,14 +167,16 @@ static bool assign(struct layer *layer, const char *section, const char *name, c
     size_t number = (size_t)(key - config_keys);
     char *field = (char *)layer->config + key->offset;
 
+    value = trim(value);
+    bool no_items = key->type->list && !layer->given[number] && is_empty(value);
+
     /* A list grows within a layer, and replaces that of the layer below. */
     config_defaults(&defaults);
-    if (!key->type->list)
+    if (!key->type->list || no_items)
         memcpy(field, (char *)&defaults + key->offset, key->size);
     else if (!layer->given[number])
         memset(field, 0, key->size);
 
-    value = trim(value);
     text_printable(shown, sizeof shown, value);
     const char *expected = read_value(field, value, key->type);
 
@@ -155,7 +189,7 @@ static bool assign(struct layer *layer, const char *section, const char *name, c
         memcmp(field, (char *)&before + key->offset, key->size) != 0)
         return refuse(layer, "%s.%s has another value on line %u: expected only one", key->section,
                       key->name, layer->given_at[number]);
-    layer->given[number] = true;
+    layer->given[number] = !no_items;
     layer->given_at[number] = layer->line;
     return true;
 }
@@ -281,7 +315,8 @@ static void replace_lookalikes(char *text)
         {u8"\u200B", ""},   /* zero-width space */
         {u8"\u00A0", " "},  /* no-break space */
         {u8"\u201C", "\""}, /* curly quotes */
-        {u8"\u201D", "\""},
+        {u8"\u201D", "\""}, {u8"\u2018", "'"},
+        {u8"\u2019", "'"},  {u8"\u2013", "-"}, /* en dash, as in a range of CPUs */
     };
     char *out = text;
 

@@ -21,8 +21,12 @@ struct unit {
 };
 
 static const struct unit time_units[] = {
-    {"s sec secs second seconds", 1}, {"ms msec", 0.001},    {"m min mins minute minutes", 60},
-    {"h hr hour hours", 3600},        {"d day days", 86400}, {0},
+    {"s sec secs second seconds", 1},
+    {"ms msec millisecond milliseconds", 0.001},
+    {"m min mins minute minutes", 60},
+    {"h hr hrs hour hours", 3600},
+    {"d day days", 86400},
+    {0},
 };
 /* Not MB or GB: to Nomad and Docker they are powers of 1024, and to others powers of 1000. */
 static const struct unit size_units[] = {
@@ -77,14 +81,27 @@ static const char *read_quantity(double *field, const char *text, const struct v
     return !*text && in_bounds(*field, type) ? NULL : type->expected;
 }
 
+/* Nobody means 8 MHz by "8.4" or "8.400", but one means GHz and another thousands. */
+static const char *read_amount(double *field, const char *text, const struct value_type *type,
+                               const struct unit *units)
+{
+    const char *expected = read_quantity(field, text, type, units);
+    const char *point = strchr(text, '.');
+    bool bare = !text[strspn(text, DIGITS ".")];
+
+    if (!expected && bare && point && *field < 1000 && strcmp(point, ".0") != 0)
+        return "a unit after a decimal point, and no separator between thousands";
+    return expected;
+}
+
 const char *read_mhz(void *field, const char *text, const struct value_type *type)
 {
-    return read_quantity(field, text, type, clock_units);
+    return read_amount(field, text, type, clock_units);
 }
 
 const char *read_size(void *field, const char *text, const struct value_type *type)
 {
-    return read_quantity(field, text, type, size_units);
+    return read_amount(field, text, type, size_units);
 }
 
 const char *read_threshold(void *field, const char *text, const struct value_type *type)
@@ -203,8 +220,10 @@ const char *read_cpus(void *field, const char *text, const struct value_type *ty
 
 static bool add_kind(void *field, const char *word)
 {
-    uint32_t named = strcasecmp(word, "all") == 0 ? UINT32_MAX : 0;
+    uint32_t named = is_one_of(word, strlen(word), "all *") ? UINT32_MAX : 0;
 
+    if (strcasecmp(word, "k8s") == 0)
+        word = kind_names[KIND_KUBERNETES];
     for (unsigned kind = KIND_OTHER; kind < KIND_END; kind++)
         if (strcasecmp(word, kind_names[kind]) == 0)
             named = 1U << kind;
@@ -214,7 +233,7 @@ static bool add_kind(void *field, const char *word)
 
 const char *read_kinds(void *field, const char *text, const struct value_type *type)
 {
-    return each_word(field, text, ",\n\"'" BLANKS, add_kind) ? NULL : type->expected;
+    return each_word(field, text, ",;\n\"'" BLANKS, add_kind) ? NULL : type->expected;
 }
 
 /* Where a pattern ends: at one of the stops, outside any bracket expression such as "[0,1]". */

@@ -186,7 +186,14 @@ static void lists_are_read_whole(void **state)
         {"\n  a, # one\n\n  # two\n  'b c'\nexclude = d", "<a><b c>"},
         {"a[,]b, [{]c, d[, e]", "<a[,]b><[{]c><d[><e]>"},
         {u8"\u201Ca b\u201D", "<a b>"},
+        {u8"\u2018a b\u2019", "<a b>"},
         {"\"\"", ""},
+        {"[web*, db*]", "<web*><db*>"},
+        {"[web*]", "<web*>"},
+        {"[\"a b\", '*.web[0]']", "<a b><*.web[0]>"},
+        {"[]", ""},
+        {"[ab]*[0]", "<[ab]*[0]>"},
+        {"a, \\\n  b \\\n  c", "<a><b><c>"},
     };
     char text[8192] = "[sampling]\ninclude = ";
 
@@ -200,6 +207,39 @@ static void lists_are_read_whole(void **state)
     must_parse(text);
     for (unsigned i = 0; i <= 700; i++)
         assert_int_equal(globs_match(&config.sampling.include, fmt("name-%u", i), 0), i < 700);
+}
+
+static void kinds_and_cpus_are_read_as_people_write_them(void **state)
+{
+    static const char *const both[] = {
+        "docker kubernetes",     "Docker;Kubernetes",     "docker; k8s",
+        "[docker, k8s]",         "[\"docker\", \"k8s\"]", "docker, \\\n  k8s",
+        "\nkinds = docker, k8s", "docker, k8s\nkinds =",
+    };
+    static const char *const all[] = {"", "\"\"", "*", "All"};
+    static const char *const cpus[] = {"[0, 1]", "['0-1']", u8"0\u20131"};
+
+    (void)state;
+    for (size_t i = 0; i < LENGTH(both); i++) {
+        must_parse(fmt("[sampling]\nkinds = %s", both[i]));
+        assert_int_equal(config.sampling.kinds, 1 << KIND_DOCKER | 1 << KIND_KUBERNETES);
+    }
+    for (size_t i = 0; i < LENGTH(all); i++) {
+        must_parse(fmt("[sampling]\nkinds = %s", all[i]));
+        assert_int_equal(config.sampling.kinds, UINT32_MAX);
+    }
+    for (size_t i = 0; i < LENGTH(cpus); i++) {
+        must_parse(fmt("[node]\nreserved-cpus = %s", cpus[i]));
+        assert_int_equal(config.node.reserved_cpus.cpus.words[0], 3);
+    }
+}
+
+static void a_computed_amount_may_have_a_point(void **state)
+{
+    (void)state;
+    must_parse("[node]\ntotal-mhz = 10399.5\nreserved-memory = 512.0");
+    assert_near(config.node.total_mhz, 10399.5, 0);
+    assert_near(config.node.reserved_memory_mib, 512, 0);
 }
 
 static void names_may_hold_glob_characters(void **state)
@@ -250,13 +290,13 @@ static void doubtful_values_are_refused(void **state)
 {
     static const char *const cases[][12] = {
         {"interval", "", "99ms", "2h", "-1", "5 5", "1m30", "1,5", "5x", "1e3", "0x10", "nan"},
-        {"total-mhz", "0", "8,400", "8 400", "inf", "5MiB", "1.2.3", "."},
-        {"total-memory", "2GB", "1KiB", "99999999999999999999", "2GiB 1"},
+        {"total-mhz", "0", "8,400", "8 400", "inf", "5MiB", "1.2.3", ".", "8.4", "8.400"},
+        {"total-memory", "2GB", "1KiB", "99999999999999999999", "2GiB 1", "16.384", "128.000"},
         {"max-allocations", "0", "50001", "1.5", "10,000", "10k"},
         {"reserved-cpus", "3-1", "8192", "0 1", "a", "0-"},
         {"oid-root", "1", "3.1", "1.40", "1..3", "1.3.", "iso.3", "1.3.2147483648"},
-        {"kinds", "", ",", "nomad, dokcer"},
-        {"include", "a b", "a;b", "{a,b}", "\"a", "\"a\" b", "[\"a\",\"b\"]", "['a']"},
+        {"kinds", "[]", ",", "nomad, dokcer"},
+        {"include", "a b", "a;b", "{a,b}", "\"a", "\"a\" b", "[\"a\",\"b\"", "['a'"},
         {"cgroups", "/a, /sys/fs/cgroup/b", "/a/"},
         {"notify", "", "maybe"},
         {"memory-percent", "0", "0.95", "101", "on"},
@@ -382,6 +422,8 @@ int main(void)
         cmocka_unit_test(every_key_reaches_its_field),
         cmocka_unit_test(the_way_a_file_is_saved_changes_nothing),
         cmocka_unit_test(lists_are_read_whole),
+        cmocka_unit_test(kinds_and_cpus_are_read_as_people_write_them),
+        cmocka_unit_test(a_computed_amount_may_have_a_point),
         cmocka_unit_test(names_may_hold_glob_characters),
         cmocka_unit_test(errors_name_the_line_and_what_was_expected),
         cmocka_unit_test(doubtful_values_are_refused),
