@@ -12,6 +12,13 @@
 #define TMPFILES "compute-agentx.conf"
 #define START_SUBAGENT "systemctl start compute-agentx\nand if it is running, see its log"
 
+/* Of a package, or of a build with the default prefix. */
+static bool has_tmpfiles(void)
+{
+    return access("/usr/lib/tmpfiles.d/" TMPFILES, F_OK) == 0 ||
+           access("/usr/local/lib/tmpfiles.d/" TMPFILES, F_OK) == 0;
+}
+
 static void fix_permissions(const struct check *check, const char *address)
 {
     const char *after_scheme = text_after(address, "unix:");
@@ -19,7 +26,7 @@ static void fix_permissions(const struct check *check, const char *address)
     const char *slash = strrchr(path, '/');
 
     if (!*check->config->agentx.socket && strcmp(check->user, SERVICE_USER) == 0 &&
-        access("/usr/lib/tmpfiles.d/" TMPFILES, F_OK) == 0) {
+        has_tmpfiles()) {
         check_fix("systemd-tmpfiles --create " TMPFILES);
         return;
     }
@@ -48,10 +55,12 @@ static bool check_socket(struct check *check, const char *address)
     else if (state == SOCKET_UNUSABLE)
         check_fix("set socket in [agentx] to agentXSocket in snmpd.conf");
     else if (*check->config->agentx.socket)
-        check_fix("put these in snmpd.conf, and restart snmpd:\nmaster agentx\nagentXSocket %s",
+        check_fix("start snmpd; if it is running, put these in snmpd.conf and restart it:\n"
+                  "master agentx\nagentXSocket %s",
                   address);
     else
-        check_fix("put this in snmpd.conf, and restart snmpd: master agentx");
+        check_fix("start snmpd; if it is running, put this in snmpd.conf and restart it:\n"
+                  "master agentx");
     return false;
 }
 

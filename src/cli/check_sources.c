@@ -1,9 +1,11 @@
 /* Takes samples as the subagent does, and reports what each source then says of itself. */
+#include <inttypes.h>
 #include <string.h>
 
 #include "base/clock.h"
 #include "base/figure.h"
 #include "cli/check_parts.h"
+#include "node/node.h"
 #include "sampler/sampler.h"
 
 #define PAUSE_NS (100 * NS_PER_MS)
@@ -119,6 +121,27 @@ static void report_sources(struct check *check, struct sources *sources,
     }
 }
 
+/* Every source works, and yet each percentage of such a resource reads 0. */
+static void report_unusable(struct check *check, const struct snapshot *last)
+{
+    static const char *const keys[RESOURCE_COUNT] = {
+        [RESOURCE_CPUS] = "reservable-cpus and reserved-cpus",
+        [RESOURCE_COMPUTE] = "reserved-mhz and the reservable CPUs",
+        [RESOURCE_MEM] = "reserved-memory",
+        [RESOURCE_DISK] = "reserved-disk",
+    };
+
+    for (enum resource i = 0; i < RESOURCE_COUNT; i++) {
+        const struct resource_row *row = rows_at(&last->tables[TABLE_RESOURCE], i);
+
+        if (row->usable != 0 || row->total == 0)
+            continue;
+        check_report(check, VERDICT_WARNING, "capacity", "%s: none of the %" PRIu32 " %s is usable",
+                     row->name, row->total, row->units);
+        check_fix("correct %s in [node], or what the scheduler holds back", keys[i]);
+    }
+}
+
 void check_sources(struct check *check)
 {
     struct sources sources;
@@ -131,6 +154,7 @@ void check_sources(struct check *check)
 
     if (last) {
         report_sources(check, &sources, last);
+        report_unusable(check, last);
     } else {
         check_report(check, VERDICT_FAILED, "sampling", "out of file descriptors");
         check_fix("raise the limit: ulimit -n 24000");

@@ -38,7 +38,7 @@ echo "rocommunity public 127.0.0.1" >"$WORK/plain.conf"
 spawn "$WORK/snmpd.log" env MIBS= snmpd -f -C -c "$WORK/plain.conf" -I -smux "udp:$SNMP_ADDRESS"
 SNMPD_PID=$!
 wait_for 20 snmpget "${manager[@]:1}" .1.3.6.1.2.1.1.3.0 || give_up "snmpd starts"
-finds "no master agentx" 1 "FAIL agentx .*no such socket fix: .* master agentx" "${manager[@]}"
+finds "no master agentx" 1 "FAIL agentx .*no such socket fix: start snmpd.* master agentx" "${manager[@]}"
 
 restart_snmpd
 finds "before the first start" 0 "ok agentx .* warn subagent none is registered"
@@ -115,6 +115,10 @@ is "which is not shown" "$(grep -c 11111111 <<<"$report")" 0
 finds "no Nomad at the address" 1 "FAIL nomad .*can't connect.* fix: .* set address" \
     -o "nomad.address=unix://$WORK/none"
 
+finds "more reserved than there is" 0 "warn capacity compute: none of the 2000 MHz .* reserved-mhz" \
+    -o node.reserved-mhz=9000
+finds "CPUs that the node lacks" 0 "warn capacity cpus: .* fix: correct reservable-cpus" \
+    -o node.reservable-cpus=8-9
 finds "a missing disk" 1 "FAIL disk .* fix: set disk-path" -o node.disk-path=/none
 printf 'processor\t: 0\n\n' >"$machine/proc/cpuinfo"
 finds "no clock source" 1 "FAIL clock .* fix: set total-mhz"
