@@ -43,6 +43,7 @@ struct nomad {
     struct nomad_report *list, *metrics;
     bool has_totals;
     struct scheduler_totals totals;
+    bool moved; /* these answers are from an earlier address, and serve until this one is tried */
 
     enum basis basis;
     int64_t sample_ns, trusted_ns; /* the latter is when the list was last current */
@@ -79,7 +80,7 @@ static void forget_answers(struct nomad *nomad)
     nomad_report_free(nomad->list);
     nomad_report_free(nomad->metrics);
     nomad->list = nomad->metrics = NULL;
-    nomad->has_totals = false;
+    nomad->has_totals = nomad->moved = false;
 }
 
 static void close_nomad(void *state)
@@ -104,8 +105,10 @@ static void follow_config(const struct runtime_context *context, bool has_cgroup
     const char *variable = getenv("NOMAD_ADDR");
     bool may_ask = context->root->live || (variable && *variable);
 
-    if (nomad->client && memcmp(config, &nomad->config, sizeof *config) != 0)
+    if (nomad->client && memcmp(config, &nomad->config, sizeof *config) != 0) {
+        nomad->moved |= strcmp(config->address, nomad->config.address) != 0;
         stop_client(nomad);
+    }
     if (!*config->address && !(has_cgroups && may_ask) && !api_works(nomad)) {
         stop_client(nomad);
         forget_answers(nomad);
@@ -134,11 +137,18 @@ static bool has_total(const struct nomad_report *report)
     return report && !isnan(report->total.mhz);
 }
 
+static bool tells_nothing(const struct nomad_report *metrics)
+{
+    return !has_total(metrics) && SLIST_EMPTY(&metrics->allocs);
+}
+
 static void take_news(struct nomad *nomad)
 {
     struct nomad_news news = {0};
 
     nomad->new_status = nomad->client && nomad_client_take(nomad->client, &news);
+    if (nomad->new_status && nomad->moved)
+        forget_answers(nomad);
     nomad->new_list = replace(&nomad->list, news.allocations);
     nomad->new_metrics = replace(&nomad->metrics, news.metrics);
     if (nomad->new_status)
@@ -147,7 +157,7 @@ static void take_news(struct nomad *nomad)
         nomad->totals = news.status.totals;
         nomad->has_totals = true;
     }
-    if (news.metrics && (has_total(news.metrics) || !SLIST_EMPTY(&news.metrics->allocs)))
+    if (news.metrics && !tells_nothing(news.metrics))
         nomad->metrics_have_told = true;
 }
 
@@ -219,6 +229,10 @@ static void describe(const struct runtime_context *context, struct description *
         text_format(findings->unlisted, sizeof findings->unlisted, "%s", id);
         findings->suspect_unlisted |= strcmp(id, nomad->suspect) == 0;
     }
+    /* Nomad told of this one before, so it is not just late: it has stopped publishing. */
+    if (running && !isnan(description->alloc.reserved.memory_mib) && nomad->new_metrics &&
+        tells_nothing(nomad->metrics))
+        nomad->metrics_have_told = false;
     findings->any = true;
     description->in_own_total = in_own_total(nomad, listed, running, description->in_own_total);
 }
@@ -269,7 +283,7 @@ static void report_source(const struct nomad *nomad, struct sources *sources)
                       "%s: the token is too weak: allocation %.8s runs here but is not listed; it "
                       "needs read-job in every namespace, as in nomad-policy.hcl",
                       status->address, nomad->suspect);
-    else if (api_works(nomad) && nomad->new_list)
+    else if (api_works(nomad) && (nomad->new_list || nomad->gaps_changed))
         source_report(sources, SOURCE_NOMAD, SOURCE_OK, "%s: the API", status->address);
     else if (!api_works(nomad) && !(status->metrics_work && nomad->metrics_have_told))
         source_report(sources, SOURCE_NOMAD, trouble,

@@ -205,6 +205,11 @@ static void without_a_token_a_list_with_gaps_is_another_nodes(void **state)
     await(tree, source_says(tree, SOURCE_FAILED, "is not listed"));
     assert_true(source_says(tree, SOURCE_FAILED, "another node's"));
     assert_false(source_says(tree, SOURCE_FAILED, "too weak"));
+
+    await(tree, mock_count(mock, "&wait="));
+    tree_remove(tree, MAIN_OF(ID_1));
+    sample(tree);
+    assert_int_equal(source_of(tree).state, SOURCE_OK);
     end(tree, mock);
 }
 
@@ -254,6 +259,39 @@ static void tokens_rotate_and_a_reload_moves_the_address(void **state)
     assert_int_equal(tree->snapshot->node.usable_mhz, 0);
     end(tree, mock);
     mock_stop(other);
+}
+
+static void a_corrected_address_leaves_nothing_of_the_wrong_one(void **state)
+{
+    struct tree *tree = *state;
+    struct mock_plan plan = sound;
+
+    plan.allocations = "[" PLAIN_ENTRY(ID_2, "elsewhere", "running", 40, 4) "]";
+    struct mock *wrong = begin(tree, plan);
+    await(tree, source_says(tree, SOURCE_FAILED, "is not listed"));
+
+    struct mock *closed = mock_start(
+        NULL, (struct mock_plan){.token = SECRET, .metrics = METRICS_REPLY(GONE_AND_SHOP)});
+    point_at(tree, closed);
+    await(tree, source_says(tree, SOURCE_OK, "metrics"));
+    assert_int_equal(tree->snapshot->node.total_mhz, 8000);
+    assert_true(allocated(tree, 250, 64, GAUGE_ABSENT));
+    end(tree, closed);
+    mock_stop(wrong);
+}
+
+static void metrics_that_are_turned_off_are_missed(void **state)
+{
+    struct tree *tree = *state;
+    struct mock_plan plan = {.token = SECRET, .metrics = METRICS_REPLY(GONE_AND_SHOP)};
+    struct mock *mock = begin(tree, plan);
+
+    await(tree, source_says(tree, SOURCE_OK, "metrics"));
+    plan.metrics = METRICS_REPLY("");
+    mock_set(mock, plan);
+    tree_put(tree, MAIN_OF(ID_3), .procs = "9\n");
+    await(tree, source_says(tree, SOURCE_FAILED, "publish_allocation_metrics"));
+    end(tree, mock);
 }
 
 static void the_token_goes_nowhere_else(void **state)
@@ -336,6 +374,8 @@ int main(void)
         tree_test(without_a_token_a_list_with_gaps_is_another_nodes),
         tree_test(with_no_token_the_metrics_serve),
         tree_test(tokens_rotate_and_a_reload_moves_the_address),
+        tree_test(a_corrected_address_leaves_nothing_of_the_wrong_one),
+        tree_test(metrics_that_are_turned_off_are_missed),
         tree_test(the_token_goes_nowhere_else),
         tree_test(each_fault_is_named_and_delays_nothing),
         tree_test(a_variable_is_followed_only_where_nomad_is),
