@@ -98,7 +98,8 @@ void nomad_access_init(struct nomad_access *access, const struct nomad_config *c
     FILL(access->http_auth, "NOMAD_HTTP_AUTH");
     access->skip_verify = FILL(skip_verify, "NOMAD_SKIP_VERIFY") && strchr("1tT", *skip_verify);
     access->has_token = *settings->token_file || FILL(access->token, "NOMAD_TOKEN");
-    access->configured = FILL(settings->address, "NOMAD_ADDR") || access->has_token || tls;
+    access->only_here = !*settings->address && FILL(settings->address, "NOMAD_ADDR");
+    access->configured = *settings->address || access->has_token || tls;
     parse_address(access, tls);
 }
 

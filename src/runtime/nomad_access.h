@@ -15,6 +15,7 @@ struct nomad_access {
     bool skip_verify;
     bool has_token;
     bool configured; /* the operator gave something, and so expects the API to work */
+    bool only_here;  /* the address is NOMAD_ADDR, which is often set to reach any agent at all */
 
     char shown[NAME_SIZE];             /* the address for messages, with no password */
     char url[CONFIG_TEXT_SIZE];        /* with no slash at its end; "" if the address is bad */

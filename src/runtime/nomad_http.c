@@ -1,7 +1,10 @@
 #include "runtime/nomad_http.h"
 
 #include <curl/curl.h>
+#include <errno.h>
+#include <netinet/in.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/figure.h"
 
@@ -13,6 +16,7 @@ struct transfer {
     struct curl_slist *headers, *connect_to;
     char refusal[NAME_SIZE]; /* the start of the body of any reply but 200 */
     char error[CURL_ERROR_SIZE];
+    bool tried_here, tried_elsewhere; /* a name may have several addresses */
 };
 
 static size_t on_header(char *bytes, size_t size, size_t count, void *data)
@@ -47,6 +51,32 @@ static size_t on_body(char *bytes, size_t size, size_t count, void *data)
                                                                                     : 0;
 }
 
+/* An address is this machine's if a socket can be bound to it. */
+static curl_socket_t open_if_here(void *data, curlsocktype purpose, struct curl_sockaddr *peer)
+{
+    struct transfer *transfer = data;
+    union {
+        struct sockaddr any;
+        struct sockaddr_in v4;
+        struct sockaddr_in6 v6;
+    } own = {0};
+    socklen_t size = peer->family == AF_INET ? sizeof own.v4 : sizeof own.v6;
+    int fd = socket(peer->family, peer->socktype | SOCK_CLOEXEC, peer->protocol);
+
+    (void)purpose;
+    if (fd < 0)
+        return CURL_SOCKET_BAD;
+    memcpy(&own, &peer->addr, size);
+    *(peer->family == AF_INET ? &own.v4.sin_port : &own.v6.sin6_port) = 0;
+    if (bind(fd, &own.any, size) != 0 && errno == EADDRNOTAVAIL) {
+        transfer->tried_elsewhere = true;
+        close(fd);
+        return CURL_SOCKET_BAD;
+    }
+    transfer->tried_here = true;
+    return fd;
+}
+
 static void set_text(CURL *easy, CURLoption option, const char *text)
 {
     if (*text)
@@ -58,6 +88,10 @@ static void set_access(struct transfer *transfer, const struct nomad_access *acc
     CURL *easy = transfer->easy;
 
     set_text(easy, CURLOPT_UNIX_SOCKET_PATH, access->socket);
+    if (access->only_here && !*access->socket) {
+        curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, open_if_here);
+        curl_easy_setopt(easy, CURLOPT_OPENSOCKETDATA, transfer);
+    }
     set_text(easy, CURLOPT_USERPWD, access->http_auth);
     set_text(easy, CURLOPT_SSLCERT, access->settings.cert_file);
     set_text(easy, CURLOPT_SSLKEY, access->settings.key_file);
@@ -160,6 +194,12 @@ static enum nomad_outcome explain_failure(const struct transfer *transfer, CURLc
     char *problem = transfer->request->problem;
     long error = 0;
 
+    if (transfer->tried_elsewhere && !transfer->tried_here) {
+        text_format(problem, NAME_SIZE,
+                    "NOMAD_ADDR names another machine; unset it, or set address in [nomad] to this "
+                    "node's agent");
+        return NOMAD_UNREACHABLE;
+    }
     curl_easy_getinfo(transfer->easy, CURLINFO_OS_ERRNO, &error);
     switch (result) {
     case CURLE_COULDNT_CONNECT:

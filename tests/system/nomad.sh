@@ -6,7 +6,7 @@
 . "$TOP/tests/lib/cgroups.sh"
 . "$TOP/tests/lib/snmp.sh"
 . "$TOP/tests/lib/nomad.sh"
-need dockerd openssl
+need dockerd openssl nsenter
 in_private_machine
 
 IDLE='exec sleep 9999'
@@ -136,13 +136,36 @@ check_rows() {
     check_container
 }
 
+# status_of ADDRESS [COMMAND...]: what "status" shows with that NOMAD_ADDR.
+status_of() {
+    NOMAD_ADDR=$1 "${@:2}" "$WORK/unprivileged" status -c /dev/null "${STATUS_OPTIONS[@]}" 2>&1
+}
+
+# A second network namespace stands for another node, which can reach this one's agent.
+from_another_node() {
+    local address=http://10.0.0.1:4646 there=(nsenter --net=/run/netns/other) STATUS_OPTIONS=() shown
+    ip netns add other
+    ip link add name near type veth peer name far netns other
+    ip address add 10.0.0.1/24 dev near
+    ip link set near up
+    ip -n other address add 10.0.0.2/24 dev far
+    ip -n other link set far up
+    like "NOMAD_ADDR may name any address of this node" "$(status_of $address)" nomadApi
+    shown=$(status_of $address "${there[@]}")
+    like "another node's is refused" "$shown" 'NOMAD_ADDR names another machine'
+    is "and gives no totals" "$(grep -c nomadApi <<<"$shown")" 0
+    STATUS_OPTIONS=(-o nomad.address="$address")
+    like "a configured address is taken as given" "$(status_of $address "${there[@]}")" nomadApi
+}
+
 with_the_api_open() {
     start_unprivileged
     check "without Nomad the source is unused" source_says unused .
-    start_nomad $'client {\n  reserved { cpu = 100 }\n}'
+    start_nomad $'addresses { http = "0.0.0.0" }\nclient {\n  reserved { cpu = 100 }\n}'
     run_jobs
     compare "with the subagent unconfigured"
     check_rows
+    from_another_node
 
     JOB_MORE='{"Type": "batch", "ParameterizedJob": {}}' run_job report \
         "$(task main raw_exec '{"CPU": 77, "MemoryMB": 11}' "$IDLE")"
