@@ -1,19 +1,19 @@
 /*
  * Docker: "docker-ID.scope" or a bare "ID", under any parent. Names come from each container's
- * config.v2.json; a few of those are looked at again in each sample, for "docker rename".
+ * config.v2.json; those are looked at again in turns, for "docker rename".
  */
 #include <errno.h>
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "base/memory.h"
 #include "runtime/docker_files.h"
 #include "runtime/pattern.h"
 #include "runtime/runtimes.h"
 
-#define RECHECK_EVERY_SAMPLES 12
-#define MAX_RECHECKS 16
+#define MAX_SURVEYS 16 /* in a sample; each is of one data root */
 
 /* A container whose file has been read. */
 struct known {
@@ -38,7 +38,7 @@ struct docker {
 
     void *by_id;
     STAILQ_HEAD(, known) turns;
-    size_t known_count, recheck_credit;
+    size_t known_count;
 
     size_t allocs;
     bool has_named; /* one of root's containers */
@@ -161,20 +161,40 @@ static void describe(const struct runtime_context *context, struct description *
     }
 }
 
-static bool recheck_some(struct docker *docker)
+/* Looks at the next containers that share a data root, and returns how many they were. */
+static size_t recheck_run(struct docker *docker, size_t most, bool *renamed)
 {
-    bool renamed = false;
+    const struct known *first = STAILQ_FIRST(&docker->turns);
+    struct docker_survey survey = {.root.user = first->user};
+    struct known *run[DOCKER_SURVEY_SIZE];
+    size_t count = 0;
 
-    docker->recheck_credit += docker->known_count;
-    size_t due = docker->recheck_credit / RECHECK_EVERY_SAMPLES;
-    docker->recheck_credit %= RECHECK_EVERY_SAMPLES;
-    for (size_t i = 0; i < due && i < MAX_RECHECKS; i++) {
-        struct known *known = STAILQ_FIRST(&docker->turns);
+    text_format(survey.root.path, sizeof survey.root.path, "%s", first->root);
+    for (; count < most; count++) {
+        struct known *known = run[count] = STAILQ_FIRST(&docker->turns);
 
+        if (known->user != first->user || strcmp(known->root, first->root) != 0)
+            break;
         STAILQ_REMOVE_HEAD(&docker->turns, turn);
         STAILQ_INSERT_TAIL(&docker->turns, known, turn);
-        renamed |= update(docker, known, known->root);
+        memcpy(survey.ids[count], known->id, sizeof known->id);
     }
+    survey.count = count;
+    note_outcome(docker, &survey.root,
+                 lookup_ask(docker->lookup, first->user, &docker_survey_question, &survey));
+    for (size_t i = 0; i < count; i++)
+        if (survey.versions[i] && survey.versions[i] != run[i]->version)
+            *renamed |= update(docker, run[i], run[i]->root);
+    return count;
+}
+
+static bool recheck_some(struct docker *docker)
+{
+    size_t left = MIN(docker->known_count, DOCKER_SURVEY_SIZE);
+    bool renamed = false;
+
+    for (int surveys = 0; left && surveys < MAX_SURVEYS; surveys++)
+        left -= recheck_run(docker, left, &renamed);
     return renamed;
 }
 

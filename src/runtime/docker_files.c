@@ -12,6 +12,7 @@
 
 #include "base/memory.h"
 
+#define CONFIG_PATH "%s/containers/%s/config.v2.json"
 #define MAX_FILE_BYTES (4 << 20)
 /* Parsed, JSON can take 70 times its size. */
 #define MAX_USERS_FILE_BYTES (256 << 10)
@@ -63,8 +64,8 @@ static int read_container(const struct sysroot *root, void *data)
     struct docker_container *container = data;
     struct stat status;
     char *text = NULL;
-    int fd = lookup_open(root, container->root.user, "%s/containers/%s/config.v2.json",
-                         container->root.path, container->id);
+    int fd =
+        lookup_open(root, container->root.user, CONFIG_PATH, container->root.path, container->id);
 
     if (fd < 0)
         return errno;
@@ -78,6 +79,24 @@ static int read_container(const struct sysroot *root, void *data)
         error = EBADMSG;
     container->version = lookup_version(&status);
     free(text);
+    return error;
+}
+
+static int read_versions(const struct sysroot *root, void *data)
+{
+    struct docker_survey *survey = data;
+    int error = 0;
+
+    for (size_t i = 0; i < survey->count; i++) {
+        char path[PATH_MAX];
+        struct stat status;
+
+        text_format(path, sizeof path, "./" CONFIG_PATH, survey->root.path, survey->ids[i]);
+        if (fstatat(root->fd, path, &status, 0) == 0)
+            survey->versions[i] = lookup_version(&status);
+        else if (errno != ENOENT)
+            error = errno;
+    }
     return error;
 }
 
@@ -151,4 +170,9 @@ const struct question docker_root_question = {
 const struct question docker_container_question = {
     .answer = read_container,
     .size = sizeof(struct docker_container),
+};
+
+const struct question docker_survey_question = {
+    .answer = read_versions,
+    .size = sizeof(struct docker_survey),
 };

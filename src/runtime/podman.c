@@ -57,13 +57,16 @@ static void claim_libpod(const struct cgroup *cgroup, const char *alloc_id, stru
     }
 }
 
-/* Fills in the store too, if the container's conmon is found. */
-static void name_container(struct podman *podman, struct subject *subject, char *store)
+/*
+ * True if the container's conmon is found; it fills in the store too. One that has a name is asked
+ * as well: it may have been renamed and restarted since the last sample.
+ */
+static bool name_container(struct podman *podman, struct subject *subject, char *store)
 {
     struct podman_container container = {.user = lookup_user(subject->cgroup)};
 
     if (!cgroup_processes(subject->cgroup, &container.pid, 1))
-        return;
+        return false;
     text_format(container.id, sizeof container.id, "%s", subject->id);
     int error = lookup_ask(podman->lookup, container.user, &podman_container_question, &container);
     podman->has_named |= !error;
@@ -71,10 +74,11 @@ static void name_container(struct podman *podman, struct subject *subject, char 
     if (!container.user && !lookup_was_short(error) && error != ESRCH)
         podman->conmon_error = podman->has_named && error != ETIMEDOUT ? 0 : error;
     if (error)
-        return;
+        return false;
     text_format(subject->name, NAME_SIZE, "%s", container.name);
     if (store)
         text_format(store, CONFIG_TEXT_SIZE, "%s", container.store);
+    return true;
 }
 
 static void forget_store(struct reading *reading)
@@ -111,9 +115,7 @@ static void describe_pod(struct podman *podman, struct description *description)
         struct subject *task = &description->tasks[i];
 
         task->reserved = RESERVES_NOTHING;
-        if (!task->name[0] || (!pod->name[0] && !store[0]))
-            name_container(podman, task, store);
-        description->incomplete |= !task->name[0];
+        description->incomplete |= !name_container(podman, task, store);
     }
     if (!pod->name[0] && (store[0] || !lookup_user(pod->cgroup)))
         name_pod(podman, pod, store[0] ? store : DEFAULT_STORE);
@@ -130,8 +132,8 @@ static void describe(const struct runtime_context *context, struct description *
         return;
     if (is_pod(alloc->cgroup, id))
         describe_pod(context->state, description);
-    else if (!alloc->name[0])
-        name_container(context->state, alloc, NULL);
+    else
+        description->incomplete = !name_container(context->state, alloc, NULL);
     description->incomplete |= !alloc->name[0];
 }
 

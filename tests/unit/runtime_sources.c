@@ -40,14 +40,35 @@ static void docker_names_come_late_and_change(void **state)
     assert_source(tree, SOURCE_DOCKER, SOURCE_OK, DOCKER);
 
     layout_docker(tree, DOCKER, ID("11"), "front");
-    for (int sample = 0; sample < 12; sample++)
-        tree_sample(tree, 5);
+    tree_sample(tree, 5);
     assert_int_equal(index_of(tree, "front"), index);
     assert_string_equal(layout_job(tree, "front"), "front");
 
     tree_remove(tree, "/docker/" ID("11"));
     tree_sample(tree, 5);
     assert_source(tree, SOURCE_DOCKER, SOURCE_UNUSED, "");
+}
+
+static void a_successor_takes_the_name_that_was_given_up(void **state)
+{
+    struct tree *tree = begin(state);
+
+    for (int i = 0; i < 40; i++) {
+        layout_path(tree, fmt("/docker/%064x", i));
+        layout_docker(tree, DOCKER, fmt("%064x", i), fmt("web-%d", i));
+    }
+    tree_sample(tree, 1);
+    uint32_t index = index_of(tree, "web-39");
+
+    tree_remove(tree, fmt("/docker/%064x", 0));
+    scratch_remove(tree->scratch, fmt(DOCKER "/containers/%064x", 0));
+    layout_docker(tree, DOCKER, fmt("%064x", 39), "retired");
+    layout_path(tree, "/docker/" ID("11"));
+    layout_docker(tree, DOCKER, ID("11"), "web-39");
+    tree_sample(tree, 5);
+    assert_int_equal(index_of(tree, "retired"), index);
+    assert_string_equal(tree_row(tree, TABLE_ALLOC, "web-39")->cgroup, "/docker/" ID("11"));
+    assert_source(tree, SOURCE_DOCKER, SOURCE_OK, "");
 }
 
 static void the_configured_data_root_comes_before_the_daemons(void **state)
@@ -106,8 +127,10 @@ static void a_thousand_are_named_at_once_and_not_read_again(void **state)
 
     const char *directory = fmt("%s" DOCKER "/containers/%s", tree->scratch->root.path, id);
     assert_true(inotify_add_watch(watcher, directory, IN_ACCESS) >= 0);
-    for (int sample = 0; sample < 1000 / 16 + 1; sample++)
+    layout_docker(tree, DOCKER, fmt("%064x", 998), "renamed");
+    for (int sample = 0; sample < 8; sample++)
         tree_sample(tree, 5);
+    index_of(tree, "renamed");
     assert_int_equal(read(watcher, event, sizeof event), -1);
     close(watcher);
 }
@@ -149,6 +172,37 @@ static void only_the_real_conmon_names_a_container(void **state)
     tree_sample(tree, 1);
     index_of(tree, "real");
     index_of(tree, "222222222222");
+}
+
+static void restart_podman(struct tree *tree, const char *cgroup, const char *id, int pid,
+                           const char *name)
+{
+    tree_remove(tree, cgroup);
+    layout_path(tree, cgroup);
+    tree_sample(tree, 5);
+    layout_conmon(tree, cgroup, pid, 0, id, name);
+    tree_put(tree, cgroup, .procs = fmt("%d\n", pid));
+    tree_sample(tree, 5);
+}
+
+static void a_podman_container_is_named_again_when_it_restarts(void **state)
+{
+    static const char lone[] = "/machine.slice/libpod-" ID("21") ".scope";
+    static const char member[] = "/libpod_parent/" ID("31") "/libpod-" ID("22");
+    struct tree *tree = begin(state);
+
+    scratch_write(tree->scratch, "/store/db.sql", "{\"id\":\"" ID("31") "\",\"name\":\"store\"}");
+    layout_path(tree, lone);
+    layout_path(tree, member);
+    restart_podman(tree, lone, ID("21"), 10, "web");
+    restart_podman(tree, member, ID("22"), 20, "till");
+    uint32_t index = index_of(tree, "web");
+    tree_row(tree, TABLE_TASK, "store/till");
+
+    restart_podman(tree, lone, ID("21"), 30, "front");
+    restart_podman(tree, member, ID("22"), 40, "counter");
+    assert_int_equal(index_of(tree, "front"), index);
+    tree_row(tree, TABLE_TASK, "store/counter");
 }
 
 static void only_roots_slurmstepd_numbers_a_job(void **state)
@@ -206,11 +260,13 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         tree_test(docker_names_come_late_and_change),
+        tree_test(a_successor_takes_the_name_that_was_given_up),
         tree_test(the_configured_data_root_comes_before_the_daemons),
         tree_test(broken_files_cost_only_their_own_names),
         tree_test(a_thousand_are_named_at_once_and_not_read_again),
         tree_test(a_pods_names_come_late_and_outlast_its_logs),
         tree_test(only_the_real_conmon_names_a_container),
+        tree_test(a_podman_container_is_named_again_when_it_restarts),
         tree_test(only_roots_slurmstepd_numbers_a_job),
         tree_test(rootless_names_come_from_the_users_own_files),
     };
