@@ -109,14 +109,22 @@ static bool strip(char *name, const char *characters, size_t shortest, size_t lo
     return true;
 }
 
+/* A CronJob's minute, and an indexed Job's index after it. A short number alone is put back. */
+static void strip_schedule(char *name)
+{
+    bool indexed = strip(name, DIGITS, 1, 5);
+
+    if (!strip(name, DIGITS, 8, 10) && indexed)
+        name[strlen(name)] = '-';
+}
+
 void kubernetes_strip_generated(char *name)
 {
     size_t length = strlen(name);
 
     if (strip(name, RANDOM_CHARACTERS, RANDOM_LENGTH, RANDOM_LENGTH)) {
-        /* A Deployment's template hash, or a CronJob's scheduled minute. */
-        if (!strip(name, TEMPLATE_HASH_CHARACTERS, 6, 10))
-            strip(name, DIGITS, 8, 10);
+        if (!strip(name, TEMPLATE_HASH_CHARACTERS, 6, 10)) /* a Deployment's */
+            strip_schedule(name);
     } else if (length == MAX_GENERATED_LENGTH &&
                pattern_only(name + length - RANDOM_LENGTH, RANDOM_CHARACTERS)) {
         /* The stem was cut to make room, in its hash or before it. */

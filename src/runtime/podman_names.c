@@ -20,20 +20,19 @@ bool podman_parse_conmon(const struct command *command, struct podman_container 
     const char *id = command_option(command, "-c", NULL);
     const char *name = command_option(command, "-n", NULL);
     const char *bundle = command_option(command, "-b", NULL);
+    char middle[NAME_SIZE];
 
     if (!strstr(command_program(command), "conmon") || !id || !name ||
         strcmp(id, container->id) != 0)
         return false;
     text_format(container->name, sizeof container->name, "%s", name);
 
-    /* The bundle is STORE/DRIVER-containers/ID/userdata. */
-    char *store = container->store;
-    text_format(store, sizeof container->store, "%s", bundle ? bundle : "");
-    for (int level = 0; level < 3; level++) {
-        char *slash = strrchr(store, '/');
-
-        *(slash ? slash : store) = '\0';
-    }
+    /* The bundle is STORE/DRIVER-containers/ID/userdata, or for "podman exec" lies below that. */
+    text_format(middle, sizeof middle, "-containers/%s/", id);
+    const char *found = bundle ? strstr(bundle, middle) : NULL;
+    const char *end = found ? memrchr(bundle, '/', (size_t)(found - bundle)) : NULL;
+    if (end)
+        text_format(container->store, sizeof container->store, "%.*s", (int)(end - bundle), bundle);
     return true;
 }
 

@@ -37,6 +37,8 @@ static void pods_lose_their_generated_suffixes(void **state)
         {"coredns-5dd5756b68-k8lqp", "coredns"},
         {"kube-proxy-zt7hs", "kube-proxy"},
         {"backup-28391040-mw6vj", "backup"},
+        {"backup-28391040-12-mw6vj", "backup"},
+        {"agent-2-mw6vj", "agent-2"},
         {"db-0", "db"},
         {"redis-7-12", "redis-7"},
         {"my-httpd-0", "my-httpd"},
@@ -130,6 +132,24 @@ static void only_whole_escapes_are_undone(void **state)
     (void)state;
     pattern_unescape(text);
     assert_string_equal(text, "a-b\\x00\\xg1\\x41\\x4");
+}
+
+static void any_conmon_of_a_container_shows_the_store(void **state)
+{
+    static const char *const bundles[][2] = {
+        {"/srv/store/vfs-containers/" ID "/userdata", "/srv/store"},
+        {"/srv/store/vfs-containers/" ID "/userdata/an-exec-session", "/srv/store"},
+        {"/some/other/kind/of/bundle", ""},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < LENGTH(bundles); i++) {
+        struct podman_container container = {.id = ID};
+
+        assert_true(podman_parse_conmon(
+            command_of(fmt("conmon -c " ID " -n web -b %s", bundles[i][0])), &container));
+        assert_string_equal(container.store, bundles[i][1]);
+    }
 }
 
 static void a_record_inside_a_string_names_no_pod(void **state)
@@ -268,6 +288,7 @@ int main(void)
         cmocka_unit_test(qemu_command_lines),
         cmocka_unit_test(every_request_comes_back_from_its_shares),
         cmocka_unit_test(only_whole_escapes_are_undone),
+        cmocka_unit_test(any_conmon_of_a_container_shows_the_store),
         cmocka_unit_test(a_record_inside_a_string_names_no_pod),
         cmocka_unit_test(damaged_input_gives_bounded_answers),
         scratch_test(a_hang_costs_one_wait_and_spares_root),
