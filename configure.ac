@@ -29,7 +29,7 @@ dnl netsnmp-agent.pc would also link snmpd's own MIB modules, with Perl, sensors
 NETSNMP_LIBS="`$PKG_CONFIG --libs-only-L netsnmp` -lnetsnmpagent -lnetsnmp"
 NEED([INIH], [inih], [libinih-dev])
 NEED([JANSSON], [jansson], [libjansson-dev])
-NEED([CURL], [libcurl], [libcurl4-openssl-dev])
+NEED([CURL], [libcurl >= 7.66], [libcurl4-openssl-dev])
 
 AS_CASE([$host_cpu], [x86_64|i?86], [x86=yes], [x86=no])
 AC_ARG_WITH([libcpuid],
