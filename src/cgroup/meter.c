@@ -95,7 +95,7 @@ static void follow_source(struct reading *reading, enum file_group group)
     uint32_t born_pass = newborn_pass(reading, source);
     int64_t since_ns =
         reading->first ? entry->tree->pass_ns[(born_pass - 1) % PASSES_REMEMBERED] : meter->read_ns;
-    meter->sources[group] = (int8_t)source;
+    meter->sources[group] = (int16_t)source;
     for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
         if (parse_group_of(metric) != group)
             continue;

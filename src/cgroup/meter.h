@@ -20,10 +20,10 @@ struct meter {
     struct census *census;
     uint32_t pass;
     int fds[GROUP_COUNT];
-    int8_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
-    uint8_t failed;              /* groups whose last reading failed, and is excused once */
-    uint8_t newborn;             /* counters that started at 0, and have yet to be read */
-    bool inner;                  /* only what the kernel does not sum upward is kept current */
+    int16_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
+    uint8_t failed;               /* groups whose last reading failed, and is excused once */
+    uint8_t newborn;              /* counters that started at 0, and have yet to be read */
+    bool inner;                   /* only what the kernel does not sum upward is kept current */
 
     /* For usage.c, to decide what is worth reading. */
     uint8_t still; /* groups that stood still when it was last measured */
