@@ -31,6 +31,7 @@ endif
 
 EXTRA_DIST += tests/run tests/tally tests/coverage tests/data tests/lib/guest
 EXTRA_DIST += tests/cli tests/snmp tests/fault tests/system tests/dist tests/portability tests/valgrind
+EXTRA_DIST += tests/runtimes
 EXTRA_DIST += tests/lib/agent.sh tests/lib/build.sh tests/lib/cgroups.sh tests/lib/cross.sh
 EXTRA_DIST += tests/lib/engines.sh tests/lib/fault.sh tests/lib/guest.sh tests/lib/harness.sh
 EXTRA_DIST += tests/lib/machine.sh tests/lib/managers.sh tests/lib/nomad.sh tests/lib/snmp.sh

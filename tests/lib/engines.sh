@@ -81,6 +81,16 @@ columns() {
         sed 's/^No Such .*/absent/' | paste -sd ' '
 }
 
+# above COLUMN VALUE
+above() {
+    [ "$(columns "$1")" -gt "$2" ]
+}
+
+# Allocation ROW's CPU time by the kernel, on cgroup v2.
+row_cpu_us() {
+    awk '$1 == "usage_usec" { print $2 }' "/sys/fs/cgroup$(columns Cgroup)/cpu.stat"
+}
+
 job_name() {
     get "ncJobName.$(columns JobIndex)"
 }

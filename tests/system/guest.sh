@@ -20,10 +20,6 @@ kernel_wait() {
     sed -n 's/^some.*total=//p' "$CGROUPS/$1/cpu.pressure"
 }
 
-above() {
-    [ "$(columns "$1")" -gt "$2" ]
-}
-
 # Keeps every counter of allocation ROW, and notes any that is lower than it was.
 declare -A highest
 fallen=""
