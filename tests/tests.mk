@@ -16,6 +16,7 @@ check_PROGRAMS += tests/unit/usage
 check_PROGRAMS += tests/unit/rows
 check_PROGRAMS += tests/unit/alarms
 check_PROGRAMS += tests/unit/counting
+check_PROGRAMS += tests/unit/exits
 check_PROGRAMS += tests/unit/unannounced
 check_PROGRAMS += tests/unit/upheaval
 check_PROGRAMS += tests/unit/config

@@ -1,7 +1,10 @@
 #include "agent/cache.h"
 
 #include <malloc.h>
+#include <poll.h>
 #include <stdlib.h>
+#include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "agent/service.h"
 #include "base/clock.h"
@@ -12,8 +15,9 @@
 struct cache {
     struct cache_options options;
 
+    int wake_fd;
+
     pthread_mutex_t lock;
-    pthread_cond_t changed;
     const struct snapshot *snapshot;
     struct config config;
     bool reconfigured;
@@ -21,19 +25,25 @@ struct cache {
 
     /* The timer's own. */
     struct sampler *sampler;
+    int exits_fd;
     int64_t interval_ns, started_ns, due_ns;
     bool notify;
 };
 
 struct cache *cache_new(const struct cache_options *options, const struct config *config)
 {
+    int wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+
+    if (wake_fd < 0)
+        return NULL;
     struct cache *cache = mem_alloc(1, sizeof *cache);
 
     /* The top of a thread's heap is trimmed by this alone, and left to itself it only grows. */
     mallopt(M_TRIM_THRESHOLD, 128 * 1024);
     cache->options = *options;
     pthread_mutex_init(&cache->lock, NULL);
-    clock_condition_init(&cache->changed);
+    cache->wake_fd = wake_fd;
+    cache->exits_fd = -1;
     cache_configure(cache, config);
     return cache;
 }
@@ -41,7 +51,7 @@ struct cache *cache_new(const struct cache_options *options, const struct config
 void cache_free(struct cache *cache)
 {
     snapshot_release(cache->snapshot);
-    pthread_cond_destroy(&cache->changed);
+    close(cache->wake_fd);
     pthread_mutex_destroy(&cache->lock);
     free(cache);
 }
@@ -51,16 +61,16 @@ void cache_configure(struct cache *cache, const struct config *config)
     pthread_mutex_lock(&cache->lock);
     cache->config = *config;
     cache->reconfigured = true;
-    pthread_cond_signal(&cache->changed);
     pthread_mutex_unlock(&cache->lock);
+    eventfd_write(cache->wake_fd, 1);
 }
 
 void cache_stop(struct cache *cache)
 {
     pthread_mutex_lock(&cache->lock);
     cache->stopping = true;
-    pthread_cond_signal(&cache->changed);
     pthread_mutex_unlock(&cache->lock);
+    eventfd_write(cache->wake_fd, 1);
 }
 
 const struct snapshot *cache_borrow(struct cache *cache)
@@ -104,6 +114,7 @@ static void apply(struct cache *cache, const struct config *config)
     cache->interval_ns = config->sampling.interval_ns;
     if (!cache->sampler) {
         cache->sampler = sampler_new(&options, config);
+        cache->exits_fd = sampler_watch_exits(cache->sampler);
         cache->started_ns = cache->due_ns = clock_now_ns();
         return;
     }
@@ -139,15 +150,21 @@ static void sample(struct cache *cache)
         cache_next_due(cache->due_ns, cache->started_ns, clock_now_ns(), cache->interval_ns);
 }
 
-/* False when it is time to stop. New settings end the wait, and are applied. */
+/* False when it is time to stop. New settings, or a workload's end, cut the wait short. */
 static bool wait_until(struct cache *cache, int64_t deadline_ns)
 {
+    struct pollfd watched[] = {{.fd = cache->wake_fd, .events = POLLIN},
+                               {.fd = cache->exits_fd, .events = POLLIN}};
     struct config config;
+    eventfd_t wakes;
 
+    poll(watched, LENGTH(watched), clock_ms_until(deadline_ns));
+    if (watched[1].revents)
+        sampler_read_exits(cache->sampler);
+    if (!watched[0].revents)
+        return true;
+    eventfd_read(cache->wake_fd, &wakes);
     pthread_mutex_lock(&cache->lock);
-    while (!cache->stopping && !cache->reconfigured &&
-           clock_wait(&cache->changed, &cache->lock, deadline_ns))
-        continue;
     bool stopping = cache->stopping;
     bool reconfigured = cache->reconfigured;
     if (reconfigured)

@@ -16,6 +16,7 @@ struct cache_options {
     void (*on_news)(void); /* there is a first snapshot, or something in the outbox */
 };
 
+/* NULL, with errno, if there is no descriptor to be had. */
 struct cache *cache_new(const struct cache_options *options, const struct config *config);
 void cache_free(struct cache *cache);
 

@@ -62,10 +62,9 @@ static void wait_and_read(int64_t deadline_ns)
 {
     struct pollfd watched[] = {{.fd = self.wake_fd, .events = POLLIN},
                                {.fd = session_fd(), .events = POLLIN}};
-    int64_t wait_ms = (deadline_ns - clock_now_ns()) / NS_PER_MS + 1;
     eventfd_t wakes;
 
-    if (poll(watched, LENGTH(watched), (int)at_most(at_least((double)wait_ms, 0), INT_MAX)) <= 0)
+    if (poll(watched, LENGTH(watched), clock_ms_until(deadline_ns)) <= 0)
         return;
     if (watched[0].revents)
         eventfd_read(self.wake_fd, &wakes);
@@ -260,11 +259,6 @@ int daemon_run(const struct config *config, const struct config_origin *origin,
 
     take_over_signals();
     raise_descriptor_limit();
-    self.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (self.wake_fd < 0) {
-        log_error("can't make an event descriptor: %s", strerror(errno));
-        return EXIT_FAILURE;
-    }
     self.origin = origin;
     sources_init(&self.sources);
     adopt(config);
@@ -273,6 +267,11 @@ int daemon_run(const struct config *config, const struct config_origin *origin,
         .root = root, .sources = &self.sources, .outbox = outbox_new(), .on_news = wake_session};
     self.subtree = (struct subtree){
         .cache = cache_new(&options, config), .sources = &self.sources, .outbox = options.outbox};
+    self.wake_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (!self.subtree.cache || self.wake_fd < 0) {
+        log_error("can't make an event descriptor: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
 
     start_threads();
     sigwait(&ending, &received);

@@ -1,6 +1,7 @@
 #include "base/clock.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <time.h>
 
 static int64_t read_clock(clockid_t clock)
@@ -37,6 +38,15 @@ void clock_sleep(int64_t duration_ns)
 
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR)
         continue;
+}
+
+int clock_ms_until(int64_t deadline_ns)
+{
+    int64_t left_ns = deadline_ns - clock_now_ns();
+
+    return left_ns <= 0                     ? 0
+           : left_ns / NS_PER_MS >= INT_MAX ? INT_MAX
+                                            : (int)(left_ns / NS_PER_MS) + 1;
 }
 
 bool clock_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t deadline_ns)

@@ -16,6 +16,8 @@ int64_t clock_now_ns(void);
 int64_t clock_wall_ns(void);
 int64_t clock_thread_cpu_ns(void);
 void clock_sleep(int64_t duration_ns);
+/* A timeout for poll(), rounded up. */
+int clock_ms_until(int64_t deadline_ns);
 
 /* Waits on a condition until clock_now_ns() reaches the deadline; false once it has. */
 bool clock_wait(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t deadline_ns);

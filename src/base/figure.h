@@ -68,3 +68,11 @@ static inline double at_least(double value, double minimum)
 {
     return value < minimum ? minimum : value;
 }
+
+/* Counters stop short of the value that means absent. */
+static inline count_t count_add(count_t a, count_t b)
+{
+    if (a == COUNT_ABSENT || b == COUNT_ABSENT)
+        return a == COUNT_ABSENT ? b : a;
+    return b < COUNT_ABSENT - a ? a + b : COUNT_ABSENT - 1;
+}

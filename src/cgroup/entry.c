@@ -147,6 +147,7 @@ static void renew(struct tree_entry *entry, int hierarchy, bool exists)
     entry->directories[hierarchy] =
         (struct directory){.hierarchy = (uint8_t)hierarchy, .exists = exists};
     entry->renewed |= (uint8_t)(1U << hierarchy);
+    exits_unwatch(entry);
     meter_close_files(entry);
     entry_touch(entry);
 }

@@ -43,8 +43,10 @@ void meter_close_all_files(struct tree_entry *top)
 void meter_free(struct tree_entry *entry)
 {
     meter_close_files(entry);
-    if (entry->meter)
+    if (entry->meter) {
         census_free(entry->meter->census);
+        free(entry->meter->early);
+    }
     free(entry->meter);
     entry->meter = NULL;
 }
@@ -254,14 +256,69 @@ bool meter_has_own_oom_kills(const struct tree_entry *entry)
     return hierarchy != NO_HIERARCHY && (!mounts_is_v2(mounts, hierarchy) || mounts->local_events);
 }
 
+/* A file that is opened by its path may already be a successor's. */
+static bool has_successor(struct tree_entry *entry)
+{
+    struct stat status;
+
+    for (int hierarchy = 0; hierarchy < MAX_HIERARCHIES; hierarchy++)
+        if (entry->directories[hierarchy].exists && entry_inspect(entry, hierarchy, &status) &&
+            status.st_ino != entry->directories[hierarchy].inode)
+            return true;
+    return false;
+}
+
+void meter_read_early(struct tree_entry *entry)
+{
+    /* The cgroup may go at any moment, so what matters most comes first. */
+    static const enum file_group groups[] = {GROUP_CPU, GROUP_OOM, GROUP_MODES, GROUP_THROTTLE,
+                                             GROUP_PRESSURE};
+    struct meter *meter = entry->meter;
+    struct reading reading = {.entry = entry, .meter = meter, .everything = true};
+    uint8_t failed = meter->failed;
+
+    memcpy(reading.before, meter->metrics, sizeof reading.before);
+    for (size_t i = 0; i < LENGTH(groups); i++)
+        meter_read(&reading, groups[i]);
+    meter->failed = failed;
+
+    bool is_own = !has_successor(entry);
+    if (!meter->early)
+        meter->early = mem_alloc(1, sizeof *meter->early);
+    meter->early->own_oom_kills_only = meter_has_own_oom_kills(entry);
+    for (enum metric counter = 0; counter < METRIC_COUNTERS; counter++) {
+        count_t before = reading.before[counter], now = meter->metrics[counter];
+
+        if (is_own && now != COUNT_ABSENT && now > before)
+            meter->early->growth[counter] += now - before;
+        else
+            meter->metrics[counter] = before;
+    }
+}
+
+bool cgroup_take_last_use(struct cgroup *cgroup, struct last_use *use)
+{
+    struct meter *meter = entry_of(cgroup)->meter;
+
+    if (!meter || !meter->early)
+        return false;
+    *use = *meter->early;
+    free(meter->early);
+    meter->early = NULL;
+    return true;
+}
+
 void meter_end(struct reading *reading, int64_t now_ns, struct cgroup_usage *usage)
 {
     struct tree_entry *entry = reading->entry;
     struct meter *meter = reading->meter;
+    struct last_use early;
 
     memcpy(usage->metrics, meter->metrics, sizeof usage->metrics);
     for (enum metric counter = 0; counter < METRIC_COUNTERS; counter++)
         advance(reading, counter, now_ns, usage);
+    if (cgroup_take_last_use(&entry->cgroup, &early))
+        counters_add(usage->growth, early.growth);
     usage->from_processes = meter->sources[GROUP_CPU] == FROM_PROCESSES;
     usage->own_oom_kills_only = meter_has_own_oom_kills(entry);
     usage->settling =

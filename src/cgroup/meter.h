@@ -18,6 +18,7 @@ struct meter {
     int64_t counted_ns[METRIC_COUNTERS]; /* when each counter's last reading was taken */
     int64_t read_ns;
     struct census *census;
+    struct last_use *early; /* what was read since the last sample, if anything */
     uint32_t pass;
     int fds[GROUP_COUNT];
     int16_t sources[GROUP_COUNT]; /* a hierarchy, NO_HIERARCHY or FROM_PROCESSES */
@@ -54,6 +55,9 @@ void meter_begin(struct reading *reading, struct tree_entry *entry, bool inner);
 void meter_read(struct reading *reading, enum file_group group);
 /* Fills all of the usage but "running". */
 void meter_end(struct reading *reading, int64_t now_ns, struct cgroup_usage *usage);
+
+/* Between samples: moves the counters on, and keeps their growth for the next one. */
+void meter_read_early(struct tree_entry *entry);
 
 void meter_close_file(struct tree_entry *entry, enum file_group group);
 bool meter_has_own_oom_kills(const struct tree_entry *entry);

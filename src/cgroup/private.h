@@ -1,6 +1,7 @@
 /* What the files of src/cgroup/ share among themselves. */
 #pragma once
 
+#include <sys/inotify.h>
 #include <sys/stat.h>
 
 #include "base/figure.h"
@@ -39,6 +40,7 @@ struct tree_entry {
     uint8_t depth;
     uint16_t path_length;
     uint32_t fenced_count, left_out;
+    int exit_watch;           /* 0: none */
     struct tree_entry *fence; /* the outermost cgroup above it whose limit it counts against */
     int64_t born_ns;
     struct entry_queue *queue_head; /* the queue that it is in, if any */
@@ -90,6 +92,9 @@ struct cgroup_tree {
     int inotify_fd;
     void *by_watch;
     size_t watch_count, watch_budget;
+    uint32_t rename_cookie;
+    int exits_fd;
+    void *by_exit_watch;
 
     struct descriptors descriptors;
     struct survey survey;
@@ -130,12 +135,22 @@ void entry_file_path(const struct tree_entry *entry, int hierarchy, const char *
 bool entry_turn_in(const struct tree_entry *entry, uint32_t passes);
 
 /* watch.c */
+typedef void watch_handler(struct cgroup_tree *tree, const struct inotify_event *event);
+/* As inotify_add_watch(), for one of a cgroup's files or, with "", its directory. */
+int watch_path(const struct tree_entry *entry, int fd, int hierarchy, const char *file,
+               uint32_t mask);
+/* Handles the events that are waiting. False if some were lost. */
+bool watch_read(struct cgroup_tree *tree, int fd, watch_handler *handle);
 void watch_open(struct cgroup_tree *tree);
 void watch_close(struct cgroup_tree *tree);
 bool watch_add(struct tree_entry *entry, int hierarchy);
 void watch_remove(struct tree_entry *entry, int hierarchy);
 /* Applies what has happened since the last call. False if some of it was lost. */
 bool watch_drain(struct cgroup_tree *tree);
+
+/* exits.c: each does nothing if it is so already. */
+void exits_watch(struct tree_entry *entry);
+void exits_unwatch(struct tree_entry *entry);
 
 /* members.c: false if the list can't be read. */
 bool entry_list_processes(struct tree_entry *entry, pid_t *pids, size_t capacity, size_t *count);

@@ -30,7 +30,7 @@ struct cgroup_tree *cgroup_tree_new(const struct sysroot *root, struct sources *
     TAILQ_INIT(&tree->queue);
     TAILQ_INIT(&tree->polled);
     tree->top = entry_new_top(tree);
-    tree->inotify_fd = -1;
+    tree->inotify_fd = tree->exits_fd = -1;
     return tree;
 }
 
@@ -44,6 +44,8 @@ void cgroup_tree_free(struct cgroup_tree *tree)
 {
     watch_close(tree);
     forget_all(tree);
+    if (tree->exits_fd >= 0)
+        close(tree->exits_fd);
     if (tree->mountinfo_fd >= 0)
         close(tree->mountinfo_fd);
     free(tree->top->settings.cpu_list);

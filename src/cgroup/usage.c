@@ -111,7 +111,9 @@ void cgroup_measure(struct cgroup *cgroup, struct cgroup_usage *usage)
     int64_t now_ns;
 
     meter_begin(&reading, entry, false);
-    if (!reading.everything && !audit)
+    if (reading.everything)
+        exits_watch(entry);
+    else if (!audit)
         reading.done = still_above(entry);
     struct activity activity = read_vital_signs(&reading, audit, &now_ns);
     bool running = usage->running = activity.running;

@@ -21,6 +21,28 @@ struct cgroup_usage {
     bool settling; /* it is being made or removed, so what it lacks says nothing lasting */
 };
 
+/* What a cgroup was seen to use after the last sample, as its last process ended. */
+struct last_use {
+    count_t growth[METRIC_COUNTERS];
+    bool own_oom_kills_only;
+};
+
+/* Where nothing is added, an absent growth stays absent. */
+static inline void counters_add(count_t sum[static METRIC_COUNTERS],
+                                const count_t more[static METRIC_COUNTERS])
+{
+    for (enum metric counter = 0; counter < METRIC_COUNTERS; counter++)
+        if (more[counter])
+            sum[counter] = count_add(sum[counter], more[counter]);
+}
+
+/* A descriptor that is readable when a measured cgroup has emptied, or -1. Call it once. */
+int cgroup_watch_exits(struct cgroup_tree *tree);
+/* Reads those cgroups, between samples. Their next measurement includes what it finds. */
+void cgroup_read_exits(struct cgroup_tree *tree);
+/* For a cgroup that will have no next measurement. False if there is nothing to take. */
+bool cgroup_take_last_use(struct cgroup *cgroup, struct last_use *use);
+
 /* Once a sample, before any cgroup is measured. */
 void cgroup_survey(struct cgroup_tree *tree, size_t cpu_count);
 

@@ -42,23 +42,30 @@ void watch_close(struct cgroup_tree *tree)
     tree->inotify_fd = -1;
 }
 
+int watch_path(const struct tree_entry *entry, int fd, int hierarchy, const char *file,
+               uint32_t mask)
+{
+    char below[PATH_MAX];
+    char path[PATH_MAX];
+
+    entry_file_path(entry, hierarchy, file, below);
+    return text_format(path, sizeof path, "%s%s", entry->tree->root->path, below)
+               ? inotify_add_watch(fd, path, mask)
+               : -1;
+}
+
 bool watch_add(struct tree_entry *entry, int hierarchy)
 {
     struct cgroup_tree *tree = entry->tree;
     struct directory *directory = &entry->directories[hierarchy];
-    char below[PATH_MAX];
-    char path[PATH_MAX];
 
     if (directory->watch)
         return true;
     if (tree->inotify_fd < 0 || tree->watch_count >= tree->watch_budget)
         return false;
-    entry_file_path(entry, hierarchy, "", below);
-    if (!text_format(path, sizeof path, "%s%s", tree->root->path, below))
-        return false;
 
-    struct directory key = {.watch = inotify_add_watch(tree->inotify_fd, path,
-                                                       ARRIVED | DEPARTED | IN_MODIFY | IN_ATTRIB)};
+    struct directory key = {.watch = watch_path(entry, tree->inotify_fd, hierarchy, "",
+                                                ARRIVED | DEPARTED | IN_MODIFY | IN_ATTRIB)};
     /* A renamed directory has the watch of its old name until that is forgotten. */
     if (key.watch <= 0 || mem_find(&key, &tree->by_watch, compare_watches))
         return false;
@@ -84,16 +91,16 @@ void watch_remove(struct tree_entry *entry, int hierarchy)
 
 /* A v1 cgroup can be renamed. It is then a new path, but its time is not new. */
 static void child_changed(struct tree_entry *parent, int hierarchy,
-                          const struct inotify_event *event, uint32_t *rename_cookie)
+                          const struct inotify_event *event)
 {
     struct tree_entry *child = entry_of(cgroup_child(&parent->cgroup, event->name));
 
     if (event->mask & IN_MOVED_FROM && child && child->announced)
-        *rename_cookie = event->cookie;
+        parent->tree->rename_cookie = event->cookie;
     if (event->mask & (DEPARTED | IN_MOVED_TO) && child)
         entry_forget(child, hierarchy);
     if (event->mask & ARRIVED) {
-        bool renamed = event->mask & IN_MOVED_TO && event->cookie == *rename_cookie;
+        bool renamed = event->mask & IN_MOVED_TO && event->cookie == parent->tree->rename_cookie;
 
         if (!entry_add(parent, event->name, hierarchy, !renamed))
             entry_schedule(parent, hierarchy);
@@ -118,8 +125,7 @@ static void file_changed(struct tree_entry *entry, const struct inotify_event *e
         entry_of(entry->cgroup.parent)->settings_due = true;
 }
 
-static void apply(struct cgroup_tree *tree, const struct inotify_event *event,
-                  uint32_t *rename_cookie)
+static void apply(struct cgroup_tree *tree, const struct inotify_event *event)
 {
     struct directory key = {.watch = event->wd};
     struct directory *directory = mem_find(&key, &tree->by_watch, compare_watches);
@@ -139,20 +145,19 @@ static void apply(struct cgroup_tree *tree, const struct inotify_event *event,
         if (!event->len)
             entry_inspect(entry, hierarchy, &(struct stat){0});
     } else if (event->len && event->mask & IN_ISDIR) {
-        child_changed(entry, hierarchy, event, rename_cookie);
+        child_changed(entry, hierarchy, event);
     } else if (event->len) {
         file_changed(entry, event);
     }
 }
 
-bool watch_drain(struct cgroup_tree *tree)
+bool watch_read(struct cgroup_tree *tree, int fd, watch_handler *handle)
 {
     _Alignas(struct inotify_event) char buffer[16384];
-    uint32_t rename_cookie = 0;
     bool complete = true;
 
-    for (int reads = 0; reads < MAX_READS_PER_DRAIN && tree->inotify_fd >= 0; reads++) {
-        ssize_t length = read(tree->inotify_fd, buffer, sizeof buffer);
+    for (int reads = 0; reads < MAX_READS_PER_DRAIN && fd >= 0; reads++) {
+        ssize_t length = read(fd, buffer, sizeof buffer);
 
         if (length <= 0)
             break;
@@ -161,9 +166,15 @@ bool watch_drain(struct cgroup_tree *tree)
 
             if (event->mask & IN_Q_OVERFLOW)
                 complete = false;
-            apply(tree, event, &rename_cookie);
+            handle(tree, event);
             at += sizeof *event + event->len;
         }
     }
     return complete;
+}
+
+bool watch_drain(struct cgroup_tree *tree)
+{
+    tree->rename_cookie = 0;
+    return watch_read(tree, tree->inotify_fd, apply);
 }

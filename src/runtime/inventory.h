@@ -85,6 +85,8 @@ struct inventory_options {
     /* Called before a workload that has a tag is freed; for tasks first. */
     void (*forget_task)(void *context, struct task *task);
     void (*forget_alloc)(void *context, struct alloc *alloc);
+    /* Called before the cgroup of such a workload is taken from it; the task may be NULL. */
+    void (*part_with_cgroup)(struct alloc *alloc, struct task *task);
     void *context;
 };
 

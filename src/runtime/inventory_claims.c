@@ -139,7 +139,7 @@ static void bind_cgroup(struct cgroup *cgroup, const struct runtime *maker)
     note_change(tag->alloc);
 }
 
-static void unbind_cgroup(struct cgroup *cgroup)
+static void unbind_cgroup(const struct inventory *inventory, struct cgroup *cgroup)
 {
     struct tag *tag = cgroup->tag;
     struct workload *workload = workload_of(tag);
@@ -147,6 +147,8 @@ static void unbind_cgroup(struct cgroup *cgroup)
     if (workload->own_cgroup == cgroup)
         workload->own_cgroup = NULL;
     if (workload->cgroup == cgroup) {
+        if (workload->tag)
+            inventory->options.part_with_cgroup(tag->alloc, tag->task);
         workload->cgroup = workload->own_cgroup;
         workload->maker = tag->alloc->runtime;
     }
@@ -277,7 +279,7 @@ void claims_removed(void *context, struct cgroup *cgroup)
     if (!tag)
         return;
     if (tag->alloc)
-        unbind_cgroup(cgroup);
+        unbind_cgroup(inventory, cgroup);
     if (tag->home)
         tag->home->homes--;
     inventory->namesakes_left_out -= tag->left_out;
@@ -291,7 +293,7 @@ void claims_adopt(struct inventory *inventory, struct alloc *container,
     struct cgroup *cgroup = container->workload.cgroup;
     struct tag *tag = cgroup->tag;
 
-    unbind_cgroup(cgroup);
+    unbind_cgroup(inventory, cgroup);
     *tag = (struct tag){.role = claim->role};
     if (claim->role == CLAIM_IGNORE)
         return;

@@ -308,9 +308,9 @@ static void take_turn(struct nomad_client *client)
     }
     if (tend_metrics(client) || news)
         publish(client);
-    int64_t rest_ms = (client->api_due_ns - clock_now_ns()) / NS_PER_MS + 1;
+    int rest_ms = clock_ms_until(client->api_due_ns);
     if (is_open(client))
-        poll(&wake, 1, (int)MIN(MAX(rest_ms, 0), TICK_MS));
+        poll(&wake, 1, MIN(rest_ms, TICK_MS));
 }
 
 static void *serve(void *argument)

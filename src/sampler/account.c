@@ -27,6 +27,7 @@ void account_close(struct account *account)
     if (account->mhz)
         forget_use(account->mhz);
     free(account->mhz);
+    free(account->remains);
     series_free(&account->periods);
     series_free(&account->throttled_periods);
     series_free(&account->wait_percent_seconds);
@@ -152,6 +153,8 @@ static void follow_clock(struct account *account, const struct use *millicores,
     if (!account->has_sample)
         account->mhz_per_millicore = mhz->ceiling / millicores->ceiling;
     double factor = account->mhz_per_millicore;
+    if (millicores->amount > 0)
+        account->mhz_per_millicore = mhz->amount / millicores->amount;
     if (account->mhz || (!isnan(factor) && is_multiple(mhz->amount, millicores->amount, factor) &&
                          is_multiple(mhz->rate, millicores->rate, factor) &&
                          is_multiple(mhz->ceiling, millicores->ceiling, factor)))

@@ -29,7 +29,8 @@ struct account {
     bool has_sample;
     count_t totals[METRIC_COUNTERS];
     double mhz_seconds, peak_mib;
-    double mhz_per_millicore;
+    struct remains *remains;  /* NULL for none */
+    double mhz_per_millicore; /* the latest */
     struct use_history millicores;
     struct use_history *mhz; /* NULL while mhz_per_millicore is known, and has never varied */
     struct series periods, throttled_periods, wait_percent_seconds;

@@ -160,3 +160,12 @@ struct rows alarms_end(struct alarms *alarms, struct arena **arena)
     qsort(rows, count, sizeof *rows, compare_indexes);
     return (struct rows){rows, count, sizeof *rows};
 }
+
+void alarms_tell_of_kills(struct alarms *alarms, struct row_index index, const char *name,
+                          count_t total)
+{
+    struct event event = {.type = EVENT_OOM_KILLED, .index = index, .oom.kills = total};
+
+    text_format(event.subject, sizeof event.subject, "%s", name);
+    alarms->on_event(alarms->context, &event);
+}

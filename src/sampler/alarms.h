@@ -23,3 +23,7 @@ void alarms_begin(struct alarms *alarms, const struct alarms_config *config, int
 void alarms_observe(struct alarms *alarms, const struct alarm_input *input);
 /* Clears those that had no input, as their subject or limit has gone, and lists the rest. */
 struct rows alarms_end(struct alarms *alarms, struct arena **arena);
+
+/* The event for an allocation whose count of OOM kills has grown to that total. */
+void alarms_tell_of_kills(struct alarms *alarms, struct row_index index, const char *name,
+                          count_t total);

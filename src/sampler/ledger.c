@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "sampler/remains.h"
 
 #define SHORT_ID "%.12s"
 
@@ -15,9 +16,9 @@ struct record {
     bool due;    /* for its names and rows to be brought up to date */
 };
 
-void ledger_init(struct ledger *ledger)
+void ledger_init(struct ledger *ledger, struct alarms *alarms)
 {
-    *ledger = (struct ledger){0};
+    *ledger = (struct ledger){.alarms = alarms};
     groups_init(&ledger->groups);
 }
 
@@ -35,9 +36,20 @@ static void free_account(struct roster *roster, struct account *account)
 
 void ledger_forget_task(void *ledger, struct task *task)
 {
-    if (task->workload.tag)
-        free_account(&((struct ledger *)ledger)->tasks, task->workload.tag);
+    if (!task->workload.tag)
+        return;
+    remains_hand_up(task->workload.tag);
+    free_account(&((struct ledger *)ledger)->tasks, task->workload.tag);
     task->workload.tag = NULL;
+}
+
+void ledger_part_with_cgroup(struct alloc *alloc, struct task *task)
+{
+    struct account *account =
+        task ? task->workload.tag : ((struct record *)alloc->workload.tag)->account;
+
+    if (account)
+        remains_collect(account);
 }
 
 static void dismiss(struct ledger *ledger, struct alloc *alloc, bool job_lingers)
@@ -49,6 +61,12 @@ static void dismiss(struct ledger *ledger, struct alloc *alloc, bool job_lingers
         return;
     TAILQ_FOREACH (task, &alloc->tasks, siblings)
         ledger_forget_task(ledger, task);
+
+    const struct listing *listing = &record->account->listing;
+    count_t kills = remains_hand_up(record->account);
+    if (kills && is_listed(listing))
+        alarms_tell_of_kills(ledger->alarms, listing->index, listing->name,
+                             count_add(record->account->totals[METRIC_OOM_KILLS], kills));
     groups_leave(&ledger->groups, record->account, job_lingers, ledger->now_ns);
     free_account(&ledger->allocs, record->account);
     record->account = NULL;

@@ -3,6 +3,7 @@
 
 #include "sampler/draft.h"
 #include "sampler/measure.h"
+#include "sampler/remains.h"
 
 #define PATH_SIZE 1024
 
@@ -151,13 +152,8 @@ static void watch_alloc(struct draft *draft, const struct workload_row *row,
                                       checks[i].type == ALARM_WAITING && throttled >= 0.5});
 
     count_t kills = tally->growth[METRIC_OOM_KILLS];
-    if (kills != COUNT_ABSENT && kills > 0 && row->usage.mem_oom_kills != COUNT_ABSENT) {
-        struct event event = {
-            .type = EVENT_OOM_KILLED, .index = row->index, .oom.kills = row->usage.mem_oom_kills};
-
-        text_format(event.subject, sizeof event.subject, "%s", row->name);
-        draft->on_event(draft->event_context, &event);
-    }
+    if (kills != COUNT_ABSENT && kills > 0 && row->usage.mem_oom_kills != COUNT_ABSENT)
+        alarms_tell_of_kills(draft->alarms, row->index, row->name, row->usage.mem_oom_kills);
 }
 
 /* A cgroup's path often ends in its id or its name, and then holds that text too. */
@@ -240,6 +236,7 @@ static void roll_up(struct rollup *rollup, struct account *account, struct subto
 
     subtotal->allocs = account->table == TABLE_ALLOC;
     size_t parts = take_tally(rollup, account, placement, subtotal);
+    remains_settle(account, &rollup->draft->period, &subtotal->tally);
     if (account->workload)
         take_reservation(&subtotal->tally, reservation_at(account->workload->reserved, placement));
     account_record(account, &rollup->draft->period, &subtotal->tally, &row->usage);

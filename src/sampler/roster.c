@@ -104,7 +104,7 @@ void roster_enter(struct roster *roster, struct listing *listing, uint32_t paren
 }
 
 /* twalk() passes no context, and twalk_r() needs glibc 2.30. */
-static _Thread_local size_t next_position;
+static _Thread_local uint32_t next_position;
 
 static void number(const void *node, VISIT visit, int depth)
 {

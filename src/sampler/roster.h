@@ -10,7 +10,7 @@ struct listing {
     struct row_index index;
     char *name;   /* as served; NULL while it has no row */
     char *wanted; /* what it asked to be called, if that is not its name */
-    size_t position;
+    uint32_t position;
     bool rootless; /* a user could have made it up, so it gives way to any that is not */
 };
 

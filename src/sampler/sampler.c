@@ -38,7 +38,7 @@ struct sampler *sampler_new(const struct sampler_options *options, const struct 
     sampler->config = *config;
     sampler->node = node_new(options->root, options->sources);
     sampler->alarms = alarms_new(sampler->options.on_event, options->event_context);
-    ledger_init(&sampler->ledger);
+    ledger_init(&sampler->ledger, sampler->alarms);
     sampler->inventory = inventory_new(&(struct inventory_options){
         .root = options->root,
         .sources = options->sources,
@@ -46,6 +46,7 @@ struct sampler *sampler_new(const struct sampler_options *options, const struct 
         .now_ns = options->now_ns,
         .forget_task = ledger_forget_task,
         .forget_alloc = ledger_forget_alloc,
+        .part_with_cgroup = ledger_part_with_cgroup,
         .context = &sampler->ledger,
     });
     return sampler;
@@ -70,6 +71,16 @@ void sampler_configure(struct sampler *sampler, const struct config *config)
 bool sampler_starting(const struct sampler *sampler)
 {
     return inventory_starting(sampler->inventory);
+}
+
+int sampler_watch_exits(struct sampler *sampler)
+{
+    return cgroup_watch_exits(inventory_tree(sampler->inventory));
+}
+
+void sampler_read_exits(struct sampler *sampler)
+{
+    cgroup_read_exits(inventory_tree(sampler->inventory));
 }
 
 void snapshot_release(const struct snapshot *snapshot)

@@ -34,5 +34,12 @@ void sampler_configure(struct sampler *sampler, const struct config *config);
  */
 const struct snapshot *sampler_sample(struct sampler *sampler);
 
+/*
+ * Between samples, whenever this descriptor is readable, sampler_read_exits() saves what workloads
+ * that have just ended used last. Ask once, before the first sample. It is -1 if none can be had.
+ */
+int sampler_watch_exits(struct sampler *sampler);
+void sampler_read_exits(struct sampler *sampler);
+
 /* True while a runtime's API has yet to give, or fail to give, its first answer. */
 bool sampler_starting(const struct sampler *sampler);

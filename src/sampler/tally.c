@@ -39,13 +39,6 @@ void tally_clear(struct tally *tally)
         tally->figures[figure] = UNKNOWN;
 }
 
-count_t count_add(count_t a, count_t b)
-{
-    if (a == COUNT_ABSENT || b == COUNT_ABSENT)
-        return a == COUNT_ABSENT ? b : a;
-    return b < COUNT_ABSENT - a ? a + b : COUNT_ABSENT - 1;
-}
-
 static bool spoils(enum rule rule, const struct tally *part)
 {
     return rule == STRICT_SUM || ((rule == SUM || rule == LIMIT) && !part->settling);
@@ -110,13 +103,18 @@ void tally_add(struct tally *sum, const struct tally *part, bool binds)
             add_figure(sum, part, figure);
 }
 
+bool tally_stays_inner(enum metric counter, bool own_oom_kills_only)
+{
+    return counter_rules[counter] == KNOWN_SUM ||
+           (counter == METRIC_OOM_KILLS && own_oom_kills_only);
+}
+
 void tally_add_inner(struct tally *outer, const struct tally *inner)
 {
     add_traits(outer, inner);
-    for (size_t counter = 0; counter < METRIC_COUNTERS; counter++)
-        if (counter_rules[counter] == KNOWN_SUM ||
-            (counter == METRIC_OOM_KILLS && outer->own_oom_kills_only &&
-             inner->counters[counter] != COUNT_ABSENT))
+    for (enum metric counter = 0; counter < METRIC_COUNTERS; counter++)
+        if (tally_stays_inner(counter, outer->own_oom_kills_only &&
+                                           inner->counters[counter] != COUNT_ABSENT))
             add_counter(outer, inner, counter);
     for (size_t figure = 0; figure < FIGURE_COUNT; figure++)
         if (figure_rules[figure] == WORST && figure != FIGURE_PEAK_MIB)

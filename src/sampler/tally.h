@@ -45,5 +45,5 @@ void tally_add(struct tally *sum, const struct tally *part, bool binds);
 /* For a cgroup inside one that was read: adds only what the kernel does not pass upward. */
 void tally_add_inner(struct tally *outer, const struct tally *inner);
 
-/* Counters stop short of the value that means absent. */
-count_t count_add(count_t a, count_t b);
+/* Whether the cgroups above leave that counter's growth out of their own. */
+bool tally_stays_inner(enum metric counter, bool own_oom_kills_only);

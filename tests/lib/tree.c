@@ -1,6 +1,7 @@
 #include "tree.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -111,6 +112,8 @@ static void put_unified(struct place *place, const struct fake *fake)
             ? fmt("nr_periods " U "nr_throttled " U "throttled_usec " U, fake->periods,
                   fake->throttled, fake->throttled_us)
             : "");
+    if (place->tree->watch_exits)
+        PUT(place, "cgroup.events", "populated %d\n", fake->procs != NULL);
     PUT(place, "cpu.pressure",
         "some avg10=0.00 avg60=0.00 avg300=0.00 total=" U
         "full avg10=0.00 avg60=0.00 avg300=0.00 total=0\n",
@@ -207,6 +210,19 @@ void tree_remove(struct tree *tree, const char *path)
     }
 }
 
+void tree_move(struct tree *tree, const char *from, const char *to)
+{
+    bool v2 = tree->layout == LAYOUT_V2;
+    int root = tree->scratch->root.fd;
+
+    for (size_t i = 0; i < (v2 ? 1 : hierarchy_count(tree)); i++) {
+        const char *mount = fmt("sys/fs/cgroup/%s", v2 ? "" : v1_hierarchies[i]);
+
+        assert_int_equal(renameat(root, fmt("%s/%s", mount, from), root, fmt("%s/%s", mount, to)),
+                         0);
+    }
+}
+
 static void keep_event(void *context, const struct event *event)
 {
     struct tree *tree = context;
@@ -222,8 +238,11 @@ const struct snapshot *tree_sample(struct tree *tree, double seconds)
                                       keep_event, tree};
 
     made_up_ns += (int64_t)(seconds * (double)NS_PER_S + 0.5);
-    if (!tree->sampler)
+    if (!tree->sampler) {
         tree->sampler = sampler_new(&options, &tree->scratch->config);
+        if (tree->watch_exits)
+            assert_true(sampler_watch_exits(tree->sampler) >= 0);
+    }
     sampler_configure(tree->sampler, &tree->scratch->config);
     snapshot_release(tree->snapshot);
     return tree->snapshot = sampler_sample(tree->sampler);

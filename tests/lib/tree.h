@@ -18,7 +18,8 @@ enum layout {
 struct tree {
     struct scratch *scratch;
     enum layout layout;
-    struct sampler *sampler;         /* made by the first tree_sample(), from scratch->config */
+    bool watch_exits;        /* as the subagent does; the test then calls sampler_read_exits() */
+    struct sampler *sampler; /* made by the first tree_sample(), from scratch->config */
     const struct snapshot *snapshot; /* the last one */
     struct event events[TREE_MAX_EVENTS];
     size_t event_count; /* may pass the array's size */
@@ -48,6 +49,7 @@ void tree_begin(struct tree *tree, enum layout layout, unsigned cpus, unsigned m
 #define tree_put(tree, path, ...) tree_write(tree, path, &(struct fake){__VA_ARGS__})
 void tree_write(struct tree *tree, const char *path, const struct fake *fake);
 void tree_remove(struct tree *tree, const char *path);
+void tree_move(struct tree *tree, const char *from, const char *to);
 
 /* Lets that much made-up time pass, and samples. Changes to scratch->config take effect. */
 const struct snapshot *tree_sample(struct tree *tree, double seconds);

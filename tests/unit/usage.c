@@ -1,7 +1,6 @@
 /* The usage columns, on generated trees of every layout. */
 #include "../lib/tree.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define S UINT64_C(1000000)
@@ -206,14 +205,11 @@ static void a_recreated_cgroup_adds_its_whole_reading(void **state)
 static void a_renamed_cgroup_brings_no_new_time(void **state)
 {
     struct tree *tree = *state;
-    const char *units = "sys/fs/cgroup/system.slice";
-    int root = tree->scratch->root.fd;
 
     tree_begin(tree, LAYOUT_V2, 2, 2000);
     tree_put(tree, "/system.slice/web@1.service", .cpu_us = 500 * S);
     sample(tree, 0);
-    assert_int_equal(
-        renameat(root, fmt("%s/web@1.service", units), root, fmt("%s/web@2.service", units)), 0);
+    tree_move(tree, "/system.slice/web@1.service", "/system.slice/web@2.service");
     assert_int_equal(sample(tree, 1)->cpu_time_us, 500 * S);
     assert_int_equal(only(tree, TABLE_JOB)->cpu_time_us, 0);
 }
