@@ -27,7 +27,9 @@ eventually "it is served as stalled" 20 prints stalled get ncAgentHealth.0
 is "with no stale rows" "$(walk ncAllocName)" ""
 prlimit --pid "$AGENT_PID" --data=unlimited:
 eventually "it recovers, with every row" 20 prints 1000 get ncAgentAllocs.0
-eventually "health is ok" 20 prints ok get ncAgentHealth.0
+# The sample that waited is nearly stale when it ends.
+await_samples 1
+is "health is ok" "$(get ncAgentHealth.0)" ok
 is "no row was started over" "$(walk ncAllocDiscontinuityTime | grep -cFx "$before")" 10
 watch_end
 no_walk_failed
