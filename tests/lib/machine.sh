@@ -5,10 +5,13 @@
 MACHINE=$WORK/machine
 MACHINE_CGROUPS=$MACHINE/sys/fs/cgroup
 
-# machine_write PATH LINE...: in place, as the kernel's files change.
+# machine_write PATH LINE...: in place and never empty, as the kernel's files change.
 machine_write() {
+    local text
+    printf -v text '%s\n' "${@:2}"
     [ -d "$MACHINE${1%/*}" ] || mkdir -p "$MACHINE${1%/*}"
-    printf '%s\n' "${@:2}" >"$MACHINE$1"
+    printf %s "$text" 1<>"$MACHINE$1"
+    truncate -s ${#text} "$MACHINE$1"
 }
 
 # machine_cpus COUNT: of the four, the first COUNT are online.
