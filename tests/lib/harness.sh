@@ -150,8 +150,9 @@ ended() {
 # stop PID: end a child of this shell, and return its exit status. Any other process is left alone.
 stop() {
     if jobs -p | grep -qx "$1"; then
-        kill -TERM "$1" 2>/dev/null
+        # In this order: a SIGCONT cancels the stop that LeakSanitizer waits for as a process ends.
         kill -CONT "$1" 2>/dev/null
+        kill -TERM "$1" 2>/dev/null
         wait_for 10 ended "$1" || kill -KILL "$1"
     fi
     wait "$1" 2>/dev/null
