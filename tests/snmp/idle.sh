@@ -55,6 +55,10 @@ else
 fi
 
 # A quota of 1 ms a second holds the task back for whole intervals, in which it uses nothing.
+# It would hold up its joining of the other hierarchies too, so that comes first.
+cgroup_spin $IDLE
+spinner=$!
+wait_for 10 prints sh cat /proc/$spinner/comm
 slice=$(cgroup_dir cpu system.slice)
 if [ -f "$slice/cpu.max" ]; then
     echo "1000 1000000" >"$slice/cpu.max"
@@ -62,8 +66,6 @@ else
     echo 1000000 >"$slice/cpu.cfs_period_us"
     echo 1000 >"$slice/cpu.cfs_quota_us"
 fi
-cgroup_spin $IDLE
-spinner=$!
 await_samples 3
 if [ "$(get "ncAllocCpuWaitTime.$index")" = absent ]; then
     skip "a task that never gets to run shows as waiting" "the kernel has no pressure files"
