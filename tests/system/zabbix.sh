@@ -13,7 +13,7 @@ fi
 . "$TOP/tests/lib/zabbix.sh"
 
 [ -n "${OWN_NETWORK:-}" ] || skip_all "can't make a network namespace"
-need ip yq
+need ip yq prlimit
 need_zabbix
 need_cgroups
 ip link set lo up
@@ -48,6 +48,10 @@ discovered() {
 
 has_problem() {
     sql <<<'SELECT name FROM problem WHERE source = 0 AND r_eventid IS NULL' | grep -qxF "$1"
+}
+
+had_problem() {
+    sql <<<'SELECT name FROM events WHERE source = 0 AND value = 1' | grep -qxF "$1"
 }
 
 lacks_problem() {
@@ -168,19 +172,25 @@ stop_agent
 eventually "and a stopped subagent" 30 has_problem 'compute-agentx is not answering'
 eventually "whose alarms are then unknown" 30 prints unknown text 'Raised alarms'
 
-# No clock, pressure, quota counters or second sample, and most rows gone.
+# One more CPU; no clock, pressure, quota counters or second sample; and most rows gone.
 mkdir -p "$WORK"/bare/{proc/self,sys/fs/cgroup/system.slice/wanted.service,sys/devices/system/cpu}
-echo 0-1 >"$WORK/bare/sys/devices/system/cpu/online"
+echo "0-$(values 'Node: logical CPUs')" >"$WORK/bare/sys/devices/system/cpu/online"
 echo '1 0 0:1 / /sys/fs/cgroup rw - cgroup2 cgroup2 rw' >"$WORK/bare/proc/self/mountinfo"
 echo 'usage_usec 1' >"$WORK/bare/sys/fs/cgroup/system.slice/wanted.service/cpu.stat"
 start_agent --sysroot "$WORK/bare" -o sampling.interval=60s
 eventually "its return clears the trigger" 30 lacks_problem 'compute-agentx is not answering'
 is "a bare node lacks figures" "$(get ncNodeTotalMHz.0) $(walk ncJobCpuMillicoresPeak)" "absent "
 check "and is still polled" await_values 'Job wanted.service: allocations' 4
+check "its other count of CPUs has fired a trigger" \
+    had_problem 'The number of online CPUs has changed'
 stop_agent
 watch_workloads -o sampling.max-allocations=1
 eventually "dropped rows fire a trigger" 30 has_problem 'compute-agentx is degraded'
 eventually "whose source is named" 30 source_failed limits
+prlimit --pid "$AGENT_PID" --nofile=3:
+eventually "and so does a sampler that stalls" 40 has_problem 'compute-agentx has stalled'
+prlimit --pid "$AGENT_PID" --nofile=1024:
+eventually "until it samples again" 30 lacks_problem 'compute-agentx has stalled'
 is "no item or rule was ever unsupported" "$(faults)" ""
 check "the template imports again over itself" import_template
 stop_agent
