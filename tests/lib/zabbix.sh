@@ -55,7 +55,9 @@ start_server() {
         Timeout=2 UnreachableDelay=1 UnavailableDelay=1 \
         Start{Pollers,Preprocessors,DBSyncers,Trappers,Alerters,LLDProcessors,HistoryPollers}=1 \
         Start{Pingers,Discoverers,HTTPPollers,ProxyPollers}=0 >"$ZABBIX/server.conf"
-    spawn "$ZABBIX/server.log" env -u MIBDIRS MIBS= zabbix_server -f -c "$ZABBIX/server.conf"
+    # Its HA manager can outlive it, and then keeps the database from stopping.
+    spawn "$ZABBIX/server.log" unshare --pid --ipc --kill-child \
+        env -u MIBDIRS MIBS= zabbix_server -f -c "$ZABBIX/server.conf"
 }
 
 # api METHOD PARAMETERS [JQ-OPTION...]: the parameters are a jq expression. Prints the result.
