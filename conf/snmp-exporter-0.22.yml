@@ -796,7 +796,7 @@ compute_agentx:
   - name: ncAgentAlarms
     oid: 1.3.6.1.4.1.8072.9999.9999.23194.8.10
     type: gauge
-    help: The rows of ncAlarmTable at the last sample. - 1.3.6.1.4.1.8072.9999.9999.23194.8.10
+    help: The rows of ncAlarmTable - 1.3.6.1.4.1.8072.9999.9999.23194.8.10
   - name: ncAgentSampleAgeMs
     oid: 1.3.6.1.4.1.8072.9999.9999.23194.8.4
     type: gauge
@@ -804,7 +804,7 @@ compute_agentx:
   - name: ncAgentAllocs
     oid: 1.3.6.1.4.1.8072.9999.9999.23194.8.7
     type: gauge
-    help: The rows of ncAllocTable at the last sample. - 1.3.6.1.4.1.8072.9999.9999.23194.8.7
+    help: The rows of ncAllocTable - 1.3.6.1.4.1.8072.9999.9999.23194.8.7
   - name: ncAgentAllocsDropped
     oid: 1.3.6.1.4.1.8072.9999.9999.23194.8.8
     type: gauge

@@ -112,6 +112,7 @@ static bool read_agent(const struct mib_view *view, const struct mib_object *obj
                        struct mib_value *value)
 {
     const struct snapshot *last = view->snapshot;
+    const bool fresh = !mib_stalled(last, view->now_ns);
     const struct agent_row row = {
         .version = PACKAGE_VERSION,
         .health = mib_health(view),
@@ -119,9 +120,9 @@ static bool read_agent(const struct mib_view *view, const struct mib_object *obj
         .sample_age_ms =
             last ? whole_units(view->now_ns - last->taken_ns, NS_PER_MS) : GAUGE_ABSENT,
         .sample_cpu_us = last ? last->sample_cpu_us : GAUGE_ABSENT,
-        .allocs = last ? (gauge_t)last->tables[TABLE_ALLOC].count : GAUGE_ABSENT,
-        .allocs_dropped = last ? last->allocs_dropped : GAUGE_ABSENT,
-        .alarms = last ? (gauge_t)last->tables[TABLE_ALARM].count : GAUGE_ABSENT,
+        .allocs = fresh ? (gauge_t)last->tables[TABLE_ALLOC].count : GAUGE_ABSENT,
+        .allocs_dropped = fresh ? last->allocs_dropped : GAUGE_ABSENT,
+        .alarms = fresh ? (gauge_t)last->tables[TABLE_ALARM].count : GAUGE_ABSENT,
         .samples = last ? last->samples : 0,
         .notifications_dropped = view->notifications_dropped,
         .allocs_changed_ns = last ? last->allocs_changed_ns : INSTANT_ABSENT,

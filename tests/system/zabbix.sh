@@ -189,6 +189,7 @@ eventually "dropped rows fire a trigger" 30 has_problem 'compute-agentx is degra
 eventually "whose source is named" 30 source_failed limits
 prlimit --pid "$AGENT_PID" --nofile=3:
 eventually "and so does a sampler that stalls" 40 has_problem 'compute-agentx has stalled'
+eventually "whose alarms are unknown too" 30 prints unknown text 'Raised alarms'
 prlimit --pid "$AGENT_PID" --nofile=1024:
 eventually "until it samples again" 30 lacks_problem 'compute-agentx has stalled'
 is "no item or rule was ever unsupported" "$(faults)" ""

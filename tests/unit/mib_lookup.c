@@ -163,13 +163,19 @@ static struct model *model_new(size_t allocs, uint64_t quarters)
     return model;
 }
 
+static bool outlasts_a_stall(const struct mib_object *object)
+{
+    return object->oid.arcs[0] == BRANCH_AGENT && object != mib_find("ncAgentAllocs") &&
+           object != mib_find("ncAgentAllocsDropped") && object != mib_find("ncAgentAlarms");
+}
+
 static void model_list(struct model *model, bool stalled)
 {
     const struct mib_catalog *catalog = mib_catalog();
 
     model->view.now_ns = stalled ? 11 * NS_PER_S : 0;
     for (size_t i = 0; i < catalog->count; i++)
-        if (!stalled || catalog->objects[i].oid.arcs[0] == BRANCH_AGENT)
+        if (!stalled || outlasts_a_stall(&catalog->objects[i]))
             for (size_t at = 0; at < row_count(model, catalog->objects[i].table->rows); at++)
                 list_instance(model, &catalog->objects[i], at);
     qsort(model->list, model->count, sizeof model->list[0], compare_instances);

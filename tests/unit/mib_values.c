@@ -49,9 +49,13 @@ static void stalls_after_both_three_intervals_and_ten_seconds(void **state)
     assert_true(mib_stalled(&snapshot, TAKEN_NS + 10 * NS_PER_S + 1));
 
     assert_int_equal(get("ncNodeCpus", 0), 4);
+    assert_int_equal(get("ncAgentAlarms", 0), 0);
     view.now_ns += 11 * NS_PER_S;
     assert_int_equal(get("ncNodeCpus", 0), ABSENT);
     assert_int_equal(get("ncAllocCpuTime", 7), ABSENT);
+    assert_int_equal(get("ncAgentAllocs", 0), ABSENT);
+    assert_int_equal(get("ncAgentAllocsDropped", 0), ABSENT);
+    assert_int_equal(get("ncAgentAlarms", 0), ABSENT);
     assert_int_equal(get("ncAgentHealth", 0), HEALTH_STALLED);
     assert_int_equal(get("ncAgentSampleAgeMs", 0), 11000);
     assert_int_equal(get("ncSourceState", SOURCE_NOMAD), SOURCE_UNUSED);
